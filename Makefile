@@ -1,0 +1,51 @@
+PYTHON ?= python3
+PROFILE ?= standard
+# In an environment that already has the packages (conda): make test BIN="$CONDA_PREFIX/bin"
+BIN ?= .venv/bin
+ifeq ($(BIN),.venv/bin)
+READY := .venv/.ready
+endif
+
+.PHONY: help install report test lint lab sync bench results lock
+.DEFAULT_GOAL := help
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "make %-8s %s\n", $$1, $$2}' Makefile
+
+install: $(READY) ## Create .venv from the pinned versions
+
+.venv/.ready: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet uv
+	.venv/bin/uv pip install --quiet --compile-bytecode --python .venv/bin/python -r requirements.txt -e .
+	@touch $@
+
+report: $(READY) ## Build report/html (PROFILE=quick|standard|paper, ARGS='-p runs 50')
+	$(BIN)/driftbandits report --profile $(PROFILE) $(ARGS)
+
+test: $(READY) ## Run the tests, the check of the pairs, and nbval with no cached results
+	$(BIN)/python -m pytest -q -n 2 tests
+	DRIFTBANDITS_CACHE=off TQDM_DISABLE=1 $(BIN)/python -m pytest -q -n 2 --dist loadscope --nbval --nbval-current-env notebooks/*.ipynb
+
+lint: $(READY) ## Run ruff on all code and notebooks, and mypy on src/
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: $(READY) ## Open the chapters in JupyterLab
+	@test -x $(BIN)/jupyter-lab || $(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.txt -e '.[lab]'
+	$(BIN)/jupyter-lab notebooks
+
+sync: $(READY) ## Rewrite each .ipynb and its outputs from its .py (CHAPTERS='a b' for some)
+	$(BIN)/python -m driftbandits.report.pairs $(CHAPTERS)
+
+bench: $(READY) ## Measure the speed and memory targets
+	-@$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.txt -e '.[bench]'
+	$(BIN)/python tests/benchmarks/speed.py $(ARGS)
+
+results: $(READY) ## Recompute the long runs in report/results (STUDIES='figure4' for some)
+	$(BIN)/python -m driftbandits.experiments.studies $(STUDIES)
+
+lock: $(READY) ## Pin the newest versions in requirements.txt
+	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-header --no-annotate --extra dev --extra cluster pyproject.toml -o requirements.txt

@@ -1,0 +1,162 @@
+"""The `driftbandits` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from driftbandits.decaying.world import NewsWorld
+from driftbandits.evolving.world import EvolvingWorld
+from driftbandits.experiments import grids
+from driftbandits.experiments.results import Results
+from driftbandits.experiments.runner import run_worlds
+from driftbandits.experiments.specs import DECAYING, EVOLVING
+from driftbandits.experiments.store import write_atomically
+from driftbandits.experiments.workers import Resources
+from driftbandits.inputs import InputError
+from driftbandits.report.book import PROFILES, BuildError, find_book
+
+NEWS_OPTIONS = {
+    "horizon": "rounds in a run (default: 1e5)",
+    "arms": "articles in all (default: 100)",
+    "initial_arms": "articles on offer in round 1 (default: 20)",
+    "max_ctr": "the largest initial click rate (default: 0.15)",
+    "decay_scale": "the mean time scale λ as a share of the horizon (default: 0.02)",
+    "shape": "sqrt (default), exponential or rise-fall",
+    "arrivals": "even (default) or random",
+    "lifetime": "the age at which articles retire, as a share of the horizon (default: never)",
+}
+EVOLVING_OPTIONS = {
+    "horizon": "rounds in a run (default: 5000)",
+    "matrix": "click rates, a row per user type (default: '[[0.8,0.4],[0.2,0.7]]')",
+    "initial": "the types' shares in round 1, such as '[0.1,0.9]', or random (default: equal)",
+    "delta": "the step size δ (default: 0.01)",
+    "step_root": "b in the step δ / t^(1/b) (default: 2)",
+}
+
+
+def _add_resources(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", metavar="N", help="workers (default: all cores)")
+    cache = parser.add_mutually_exclusive_group()
+    cache.add_argument("--cache", metavar="DIR", type=Path, help="where finished runs are kept")
+    cache.add_argument("--no-cache", action="store_true", help="neither read nor keep runs")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this dask cluster")
+
+
+def _resources(args: argparse.Namespace) -> Resources:
+    cache = "off" if args.no_cache else args.cache and args.cache.resolve()
+    return Resources.resolve(jobs=args.jobs, cache=cache, scheduler=args.scheduler)
+
+
+def _add_run(worlds: Any, name: str, about: str, options: dict[str, str], known: Any) -> Any:
+    parser = worlds.add_parser(name, help=about, description=about, allow_abbrev=False)
+    for option, meaning in options.items():
+        parser.add_argument("--" + option.replace("_", "-"), help=meaning)
+    parser.add_argument(
+        "--policy",
+        action="append",
+        metavar="NAME[:key=value,...]",
+        help=f"repeat to compare: {', '.join(known)}",
+    )
+    parser.add_argument("--runs", default=20, metavar="N", help="runs per policy (default: 20)")
+    parser.add_argument("--seed", default=0, metavar="N", help="(default: 0)")
+    parser.add_argument("--csv", metavar="FILE", type=Path, help="write one row per policy and run")
+    _add_resources(parser)
+    return parser
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="driftbandits", description="A reproducible report on bandits that change over time."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    report = commands.add_parser("report", help="run the chapters and render them as HTML")
+    report.add_argument("chapters", nargs="*", metavar="CHAPTER", help="(default: all)")
+    report.add_argument("--profile", choices=PROFILES, help="how much to run (default: standard)")
+    report.add_argument(
+        "-p",
+        dest="parameters",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "VALUE"),
+        help="set a parameter in every chapter that has it, or in some with PREFIX.NAME",
+    )
+    report.add_argument("-f", dest="file", type=Path, metavar="FILE.yaml", help="read parameters")
+    report.add_argument("--out", type=Path, default=Path("report/html"), metavar="DIR")
+    _add_resources(report)
+    report.set_defaults(command=_report)
+
+    run = commands.add_parser("run", help="compare policies in one world")
+    worlds = run.add_subparsers(required=True, metavar="WORLD")
+    decaying = _add_run(worlds, "decaying", "articles that fade (paper 1)", NEWS_OPTIONS, DECAYING)
+    decaying.set_defaults(command=_run_decaying)
+    about = "an audience that follows the clicks (paper 2)"
+    evolving = _add_run(worlds, "evolving", about, EVOLVING_OPTIONS, EVOLVING)
+    evolving.set_defaults(command=_run_evolving)
+    return parser
+
+
+def _given(args: argparse.Namespace, options: dict[str, str]) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in options if getattr(args, name) is not None}
+
+
+def _check_csv(path: Path | None) -> None:
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        raise InputError(f"--csv {path}: name a file in a folder that exists")
+
+
+def _write_csv(results: Results, path: Path) -> None:
+    frame = results.to_frame()
+    # A leading apostrophe keeps a spreadsheet from running a label as a formula.
+    frame["policy"] = frame["policy"].str.replace(r"^(?=\s*[=+\-@])", "'", regex=True)
+    content = frame.to_csv(index=False, lineterminator="\n").encode()
+    if path.exists() and not path.is_file():  # a pipe or /dev/stdout must not be replaced
+        path.write_bytes(content)
+    else:
+        write_atomically(path.resolve(), content)
+
+
+def _compare(args: argparse.Namespace, world: Any, default: Sequence[str]) -> Results:
+    _check_csv(args.csv)
+    policies = args.policy or default
+    [results] = run_worlds([world], policies, args.runs, args.seed, resources=_resources(args))
+    print(f"Means with 95% intervals over runs of {world.horizon:,} rounds\n{results}", flush=True)
+    if args.csv:
+        _write_csv(results, args.csv)
+    return results
+
+
+def _run_decaying(args: argparse.Namespace) -> None:
+    _compare(args, NewsWorld(**_given(args, NEWS_OPTIONS)), list(grids.NEWS_DEFAULTS.values()))
+
+
+def _run_evolving(args: argparse.Namespace) -> None:
+    world = EvolvingWorld(**_given(args, EVOLVING_OPTIONS))
+    if world.note():
+        print(f"Note: {world.note()}", file=sys.stderr)
+    _compare(args, world, list(grids.EVOLVING_POLICIES.values()))
+
+
+def _report(args: argparse.Namespace) -> None:
+    from driftbandits.report.build import build  # Sphinx and papermill are slow to import
+    from driftbandits.report.plan import plan
+
+    book = find_book()
+    chapters = plan(book, args.chapters, args.profile, args.file, args.parameters)
+    print(f"Wrote {build(book, chapters, args.out, _resources(args))}")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    try:
+        args.command(args)
+    except (InputError, OSError, BuildError) as error:
+        print(f"driftbandits: {error}", file=sys.stderr)
+        return 1 if isinstance(error, BuildError) else 2
+    except KeyboardInterrupt:
+        print("\ndriftbandits: interrupted; finished runs stay in the cache", file=sys.stderr)
+        return 130
+    return 0

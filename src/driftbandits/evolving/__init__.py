@@ -1,0 +1,1 @@
+"""Paper 2: an audience that follows the clicks."""

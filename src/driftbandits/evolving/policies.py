@@ -1,0 +1,146 @@
+"""The five policies of Deshpande, Jain and Moharir, section IV."""
+
+import math
+from typing import Literal
+
+import numpy as np
+from numpy.random import Generator
+
+from driftbandits.inputs import NonNegative
+from driftbandits.policy import Array, Setting, argmax, pick
+
+
+class Oracle:
+    """Show everyone the arm that holds the largest rate in the whole matrix."""
+
+    is_oracle = True
+
+    def __init__(self, setting: Setting) -> None:
+        self.peaks = np.array(setting.matrix).max(axis=0)
+        self.arm = -1
+
+    def choose(self, t: int, user_type: int, arms: Array, rng: Generator) -> int:
+        if self.arm < 0:
+            self.arm = argmax(self.peaks, arms, rng)
+        return self.arm
+
+    def update(self, t: int, user_type: int, arm: int, reward: int) -> None:
+        pass
+
+
+class GreedyOracle:
+    """Show each user the arm that their type likes best."""
+
+    is_oracle = True
+
+    def __init__(self, setting: Setting) -> None:
+        self.matrix = np.array(setting.matrix)
+
+    def choose(self, t: int, user_type: int, arms: Array, rng: Generator) -> int:
+        return argmax(self.matrix[user_type], arms, rng)
+
+    def update(self, t: int, user_type: int, arm: int, reward: int) -> None:
+        pass
+
+
+class REC:
+    """Explore at random for `tau` rounds (√T by default), then commit."""
+
+    def __init__(
+        self,
+        setting: Setting,
+        tau: NonNegative | None = None,
+        by: Literal["counts", "means"] = "counts",
+    ) -> None:
+        self.tau = math.isqrt(setting.horizon) if tau is None else int(tau)
+        self.by_means = by == "means"  # the paper prints counts
+        self.clicks = np.zeros((setting.n_types, setting.n_arms))  # R
+        self.pulls = np.zeros_like(self.clicks)
+        self.scores = np.zeros_like(self.clicks)
+        self.committed = np.full(setting.n_types, -1)
+
+    def choose(self, t: int, user_type: int, arms: Array, rng: Generator) -> int:
+        if t <= self.tau:
+            return pick(arms, rng)
+        if self.committed[user_type] < 0:
+            self.committed[user_type] = argmax(self.scores[user_type], arms, rng)
+        return self.committed[user_type]
+
+    def update(self, t: int, user_type: int, arm: int, reward: int) -> None:
+        if t <= self.tau:
+            cell = user_type, arm
+            self.clicks[cell] += reward
+            self.pulls[cell] += 1
+            self.scores[cell] = self.clicks[cell] / (self.pulls[cell] if self.by_means else 1)
+
+
+class BE:
+    """Collect enough clicks on every arm, then keep the one that was quickest (Algorithm 1).
+
+    The paper's τ is read as one per user type; `tau="global"` takes it literally.
+    """
+
+    def __init__(
+        self,
+        setting: Setting,
+        alpha: NonNegative = 3.0,
+        tau: Literal["per-type", "global"] = "per-type",
+    ) -> None:
+        self.min_clicks = alpha * math.log(setting.horizon)  # line 1: minR
+        self.global_tau = tau == "global"
+        self.clicks = np.zeros((setting.n_types, setting.n_arms))  # R
+        self.pulls = np.zeros_like(self.clicks)  # T, now
+        self.pulls_at_tau = np.zeros_like(self.clicks)
+        self.committed = np.full(setting.n_types, -1)
+        self.negated = np.zeros(setting.n_arms)
+
+    def argmin(self, counts: Array, arms: Array, rng: Generator) -> int:
+        for arm in arms:
+            self.negated[arm] = -counts[arm]
+        return argmax(self.negated, arms, rng)
+
+    def exploring(self, user_type: int) -> bool:  # line 5
+        return self.clicks[user_type].min() < self.min_clicks
+
+    def choose(self, t: int, user_type: int, arms: Array, rng: Generator) -> int:
+        if self.exploring(user_type):  # line 6
+            return self.argmin(self.clicks[user_type], arms, rng)
+        if self.committed[user_type] < 0:  # line 9
+            self.committed[user_type] = self.argmin(self.pulls_at_tau[user_type], arms, rng)
+        return self.committed[user_type]
+
+    def update(self, t: int, user_type: int, arm: int, reward: int) -> None:
+        self.pulls[user_type, arm] += 1
+        if self.exploring(user_type):  # line 7: τ = t
+            self.clicks[user_type, arm] += reward
+            for row in range(len(self.pulls)):
+                if row == user_type or self.global_tau:
+                    self.committed[row] = -1
+                    for column in range(self.pulls.shape[1]):
+                        self.pulls_at_tau[row, column] = self.pulls[row, column]
+
+
+class RBAE:
+    """Drop an arm for a user type once that type has rejected it too often (Algorithm 2)."""
+
+    def __init__(self, setting: Setting, beta: NonNegative = 3.0) -> None:
+        self.max_rejections = beta * math.log(setting.horizon)  # line 1: maxS
+        self.rejections = np.zeros((setting.n_types, setting.n_arms))  # S
+        self.alive = np.tile(np.arange(setting.n_arms), (setting.n_types, 1))  # line 2
+        self.n_alive = np.full(setting.n_types, setting.n_arms)
+
+    def survivors(self, user_type: int) -> Array:  # A_i
+        return self.alive[user_type, : self.n_alive[user_type]]
+
+    def choose(self, t: int, user_type: int, arms: Array, rng: Generator) -> int:  # lines 7, 10, 16
+        return pick(self.survivors(user_type), rng)
+
+    def update(self, t: int, user_type: int, arm: int, reward: int) -> None:
+        if self.n_alive[user_type] > 1:  # line 6: the last arm always stays
+            self.rejections[user_type, arm] += 1 - reward
+            kept = 0
+            for survivor in self.survivors(user_type):  # line 8
+                if self.rejections[user_type, survivor] <= self.max_rejections:
+                    self.alive[user_type, kept] = survivor
+                    kept += 1
+            self.n_alive[user_type] = kept

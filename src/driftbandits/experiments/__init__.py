@@ -1,0 +1,1 @@
+"""Runs, their store, and the grids of the papers."""

@@ -1,0 +1,1 @@
+"""Parameters, figures, claims and the build of the report."""

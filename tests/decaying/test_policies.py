@@ -1,0 +1,157 @@
+import math
+
+import decaying_literal as literal
+import numpy as np
+import pytest
+from helpers import agrees, history, plainly
+
+from driftbandits import NewsWorld, Setting, run
+from driftbandits.compiler import run_compiled
+from driftbandits.decaying import DecayingUCB
+from driftbandits.decaying.articles import Articles
+from driftbandits.decaying.baselines import UCB, Exp3S, Random
+from driftbandits.decaying.simulate import play
+from driftbandits.experiments.specs import DECAYING, parse_policy
+from driftbandits.policy import History, Unwatched, checkpoints
+
+N = 1500
+SMALL = NewsWorld(horizon=N, arms=9, initial_arms=3, max_ctr=0.9, decay_scale=0.1)
+TRANSCRIPTIONS = {
+    "random": literal.Random,
+    "ucb:c=0.2": lambda: literal.UCB(0.2),
+    "exp3s:switches=2": lambda: literal.Exp3S(N, 9, 2),
+    "decaying-ucb:features=0,c=0.2": lambda: literal.DecayingUCB([], 0.1 * N, 0.2),
+    "decaying-ucb:features=3,c=0.2": lambda: literal.DecayingUCB([1, 16, 256], 0.1 * N, 0.2),
+    "decaying-ucb:features=5": lambda: literal.DecayingUCB(4 ** np.arange(5), 0.1 * N, 0.1),
+    "decaying-ucb:features=9": lambda: literal.DecayingUCB(2 ** np.arange(9), 0.1 * N, 0.1),
+    "decaying-ucb:clock=global": lambda: literal.DecayingUCB([1, 16, 256], 0.1 * N, 0.1, False),
+}
+
+
+@pytest.mark.parametrize("lifetime", [None, 0.4])
+@pytest.mark.parametrize("policy", TRANSCRIPTIONS)
+def test_policy_matches_its_transcription_choice_for_choice(policy, lifetime):
+    world = SMALL.but(lifetime=lifetime)
+    arms, regret = literal.play(world, TRANSCRIPTIONS[policy]())
+    assert history(world, policy).arms.tolist() == arms.tolist()
+    assert run(world, [policy], runs=1)[policy]["regret"][0] == pytest.approx(regret)
+
+
+@pytest.mark.parametrize("policy", DECAYING)
+def test_compiled_and_interpreted_runs_agree(policy):
+    spec = parse_policy(policy, SMALL)
+    assert SMALL.simulate(spec, call=plainly)["reward"] == SMALL.simulate(spec)["reward"]
+
+
+def test_decaying_ucb_by_hand():
+    # λ = 1, so x = (1, 1) at age 0 and (1, 1/2) at age 3. After a click at age 0,
+    # A = [[2, 1], [1, 2]] and b = (1, 1): θ = (1/3, 1/3), and xᵀA⁻¹x = 1/2 at age 3.
+    policy = DecayingUCB(Setting(1, 1, 100), features=1, c=2.0, scale=0.01)
+    policy.choose(1, 0, np.array([0]), np.random.default_rng(0))
+    policy.update(1, 0, 0, 1)
+    assert policy.index(4, 0) == pytest.approx(1 / 2 + 2 * math.sqrt(math.log(4) / 2))
+
+
+def test_decaying_ucb_takes_any_features():
+    class Stepped(DecayingUCB):
+        def feature(self, k, age):
+            return 1.0 if age < 5 else 0.0
+
+    policy = Stepped(Setting(1, 1, 100), features=1, c=0.0)
+    policy.choose(1, 0, np.array([0]), np.random.default_rng(0))
+    policy.update(1, 0, 0, 1)
+    assert [policy.index(5, 0), policy.index(6, 0)] == pytest.approx([2 / 3, 1 / 3])
+    assert SMALL.simulate(Stepped)["reward"] == SMALL.simulate(Stepped, call=plainly)["reward"]
+
+
+def test_ucb_by_hand():
+    policy = UCB(Setting(1, 1, 100), c=0.5)
+    for t, reward in enumerate([1, 0, 0, 0], start=1):
+        policy.update(t, 0, 0, reward)
+    assert policy.index(9, 0) == pytest.approx(0.25 + 0.25 * math.sqrt(math.log(9)))
+
+
+def test_exp3s_by_hand():
+    policy = Exp3S(Setting(2, 1, 1000), switches=0)
+    gamma = math.sqrt(2 * math.e / ((math.e - 1) * 1000))
+    policy.choose(1, 0, np.arange(2), np.random.default_rng(0))
+    policy.update(1, 0, 0, 1)  # p = 1/2 and K = 2, so the weight grows by exp(γ)
+    first, second = math.exp(gamma) + math.e / 1000, 1 + math.e / 1000
+    expected = (1 - gamma) * first / (first + second) + gamma / 2
+    assert policy.probability(0) == pytest.approx(expected)
+
+
+def test_random_by_hand():
+    class Fixed:
+        def random(self):
+            return 0.7
+
+    assert Random(Setting(9, 1, 1)).choose(1, 0, np.array([2, 5, 8]), Fixed()) == 8
+
+
+@pytest.mark.parametrize("policy", DECAYING)
+def test_the_first_arm_does_not_win_ties(policy):
+    world = NewsWorld(horizon=1, arms=4)
+    firsts = [history(world, policy, run=number).arms[0] for number in range(200)]
+    assert np.bincount(firsts, minlength=4).min() > 25  # 50 expected, with deviation 6
+
+
+def test_ucb_tries_each_new_arm_in_its_first_round():
+    arms, birth = history(SMALL, "ucb:c=0").arms, SMALL.instance(0, 0).birth
+    assert arms[birth[3:] - 1].tolist() == [3, 4, 5, 6, 7, 8]
+
+
+def _play(articles, policy, watcher):
+    rngs = np.random.default_rng(1), np.random.default_rng(2)
+    return run_compiled(play, articles, policy, watcher, *rngs, checkpoints(articles.horizon))
+
+
+def test_exp3s_weights_do_not_overflow():
+    n = 5_000_000
+    policy = Exp3S(Setting(2, 1, n), switches=10)
+    assert policy.gamma * n / 2 > 1000  # unscaled, the best weight would pass exp(1000)
+    earned = _play(Articles(n, [1, 1], [0.999, 0.5], [1e30, 1e30]), policy, Unwatched())
+    assert np.isfinite(policy.own).all()
+    assert earned[-1] / n > 0.99
+
+
+def test_the_inverse_does_not_drift_over_ten_million_updates():
+    n = 10**7
+    policy, seen = DecayingUCB(Setting(1, 1, n), features=9), History(n)
+    _play(Articles(n, [1], [0.15], [0.02 * n]), policy, seen)
+    A, b = np.eye(10), np.zeros(10)
+    for ages in np.array_split(np.arange(n), 100):
+        x = 1 / np.sqrt(1 + np.outer(ages, policy.speeds))
+        A, b = A + x.T @ x, b + seen.rewards[ages] @ x
+    for x in 1 / np.sqrt(1 + np.outer([0, 1000, n], policy.speeds)):
+        assert x @ policy.A_inverse[0] @ x == pytest.approx(x @ np.linalg.solve(A, x), rel=1e-6)
+        assert x @ policy.theta[0] == pytest.approx(x @ np.linalg.solve(A, b), abs=1e-7)
+
+
+@pytest.mark.parametrize("policy", DECAYING)
+def test_rates_of_exactly_zero_and_one(policy):
+    seen, spec = History(500), parse_policy(policy, SMALL)
+    _play(Articles(500, [1, 1], [0.0, 1.0], [1e300, 1e300]), spec(Setting(2, 1, 500)), seen)
+    assert seen.rewards.tolist() == seen.arms.tolist()
+    assert run(SMALL.but(max_ctr=0), [policy], runs=1)[policy]["regret"][0] == 0
+
+
+@pytest.mark.parametrize(
+    ("policy", "horizon", "runs", "reference", "error"),
+    [
+        ("random", 1e5, 60, 6852, 40),
+        ("exp3s:switches=10", 1e5, 60, 5469, 29),
+        ("ucb:c=0.1", 1e5, 60, 1034, 31),
+        ("ucb:c=0.2", 1e5, 60, 867, 13),
+        ("decaying-ucb:features=3,c=0.1", 1e5, 60, 1066, 20),
+        ("decaying-ucb:features=5,c=0.1", 1e5, 60, 1114, 23),
+        ("decaying-ucb:features=9,c=0.1", 1e5, 60, 1161, 21),
+        ("exp3s:switches=10", 1e6, 20, 33410, 409),
+        ("ucb:c=0.2", 1e6, 20, 5358, 332),
+        ("decaying-ucb:features=3,c=0.1", 1e6, 20, 2855, 146),
+        ("decaying-ucb:features=3,c=0.1", 1e7, 6, 6738, 884),
+    ],
+)
+def test_regret_agrees_with_an_independent_implementation(policy, horizon, runs, reference, error):
+    regret = run(NewsWorld(horizon=horizon), [policy], runs=runs)[policy]["regret"]
+    assert agrees(regret, reference, error)

@@ -1,0 +1,91 @@
+"""Paper 1's world and policies in NumPy, line for line, with no thought of speed."""
+
+import numpy as np
+from helpers import random_best
+
+from driftbandits.policy import stream
+
+
+def y(x):
+    return 1 / np.sqrt(x + 1)
+
+
+def play(world, policy, seed=0, run=0):
+    """The arms chosen and the pseudo-regret, in the paper's world."""
+    n, K, initial = world.horizon, world.arms, world.initial_arms or 20
+    draw, outcomes, rng = (stream(seed, run, s) for s in ("instance", "outcomes", "policy"))
+    m, t_h = draw.uniform(0, world.max_ctr, K), draw.exponential(world.decay_scale * n, K)
+    later = K - initial
+    t_i = np.array([1] * initial + [1 + k * n // (later + 1) for k in range(1, later + 1)])
+    life = n if world.lifetime is None else round(world.lifetime * n)
+    chosen, regret = [], 0.0
+    for t in range(1, n + 1):
+        arms = np.flatnonzero((t_i <= t) & (t < t_i + life))
+        mu = dict(zip(arms, m[arms] * y((t - t_i[arms]) / t_h[arms]), strict=True))
+        arm = policy.choose(t, arms, rng)
+        policy.update(t, arm, int(outcomes.random() < mu[arm]))
+        chosen.append(arm)
+        regret += max(mu.values()) - mu[arm]
+    return np.array(chosen), regret
+
+
+class Random:
+    def choose(self, t, arms, rng):
+        return arms[int(rng.random() * len(arms))]
+
+    def update(self, t, arm, reward):
+        pass
+
+
+class UCB:
+    def __init__(self, c):
+        self.c, self.rewards = c, {}
+
+    def choose(self, t, arms, rng):
+        seen = [self.rewards.get(i, []) for i in arms]
+        g = [np.mean(r) + self.c * np.sqrt(np.log(t) / len(r)) if r else np.inf for r in seen]
+        return random_best(g, rng, arms)
+
+    def update(self, t, arm, reward):
+        self.rewards.setdefault(arm, []).append(reward)
+
+
+class Exp3S:
+    def __init__(self, n, K, S):
+        self.K, self.alpha, self.w = K, 1 / n, {}
+        self.gamma = min(1, np.sqrt(K * (S * np.log(K * n) + np.e) / ((np.e - 1) * n)))
+
+    def choose(self, t, arms, rng):
+        mean = np.mean(list(self.w.values())) if self.w else 1.0
+        self.w = {i: self.w.get(i, mean) for i in arms}
+        W = sum(self.w.values())
+        self.p = {i: (1 - self.gamma) * self.w[i] / W + self.gamma / len(arms) for i in arms}
+        return arms[np.searchsorted(np.cumsum(list(self.p.values())), rng.random(), "right")]
+
+    def update(self, t, arm, reward):
+        W = sum(self.w.values())
+        for i in self.w:
+            x_hat = reward / self.p[i] if i == arm else 0
+            self.w[i] = self.w[i] * np.exp(self.gamma * x_hat / self.K)
+            self.w[i] += np.e * self.alpha * W / self.K
+
+
+class DecayingUCB:
+    def __init__(self, speeds, scale, c, age_clock=True):
+        self.speeds, self.scale, self.c, self.age_clock = np.array(speeds), scale, c, age_clock
+        self.t_i, self.A, self.b, self.x = {}, {}, {}, {}
+
+    def choose(self, t, arms, rng):
+        g, D = [], len(self.speeds) + 1
+        for i in arms:
+            if i not in self.t_i:
+                self.t_i[i], self.A[i], self.b[i] = t, np.eye(D), np.zeros(D)
+            x = self.x[i] = np.append(1, y(self.speeds * (t - self.t_i[i]) / self.scale))
+            a = self.c * np.sqrt(np.log(t - self.t_i[i] + 1 if self.age_clock else t))
+            A_inverse = np.linalg.inv(self.A[i])
+            g.append(x @ A_inverse @ self.b[i] + a * np.sqrt(x @ A_inverse @ x))
+        return random_best(g, rng, arms)
+
+    def update(self, t, arm, reward):
+        self.A[arm] += np.outer(self.x[arm], self.x[arm])
+        self.b[arm] += reward * self.x[arm]

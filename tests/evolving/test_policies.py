@@ -1,0 +1,147 @@
+import evolving_literal as literal
+import numpy as np
+import pytest
+from helpers import agrees, history, plainly
+
+from driftbandits import EvolvingWorld, Setting, run
+from driftbandits.evolving.policies import BE, RBAE, REC, GreedyOracle, Oracle
+from driftbandits.evolving.simulate import attract
+from driftbandits.evolving.world import random_matrix
+from driftbandits.experiments.specs import EVOLVING, parse_policy
+
+ARMS = np.arange(2)
+TRANSCRIPTIONS = {
+    "oracle": literal.Oracle,
+    "greedy-oracle": literal.GreedyOracle,
+    "rec": literal.REC,
+    "rec:by=means": lambda: literal.REC(means=True),
+    "be": literal.BE,
+    "be:alpha=1,tau=global": lambda: literal.BE(1, one_tau=True),
+    "rbae": literal.RBAE,
+    "rbae:beta=0.5": lambda: literal.RBAE(0.5),
+}
+WORLDS = [
+    EvolvingWorld(horizon=1200, initial=[0.1, 0.9]),
+    EvolvingWorld(
+        horizon=1200,
+        matrix=[[0.9, 0.2, 0.5, 0.3], [0.3, 0.4, 0.1, 0.7], [0.2, 0.5, 0.6, 0.4]],
+        initial="random",
+        delta=0.2,
+        step_root=3,
+    ),
+]
+
+
+@pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.parametrize("policy", TRANSCRIPTIONS)
+def test_policy_matches_its_transcription_choice_for_choice(policy, world):
+    totals = run(world, [policy], runs=2)[policy]
+    for number in range(2):
+        arms, regret, shares = literal.play(world, TRANSCRIPTIONS[policy](), run=number)
+        assert history(world, policy, run=number).arms.tolist() == arms.tolist()
+        assert totals["regret"][number] == pytest.approx(regret)
+        assert totals["final_share"][number] == pytest.approx(shares[0])
+
+
+@pytest.mark.parametrize("policy", EVOLVING)
+def test_compiled_and_interpreted_runs_agree(policy):
+    world = EvolvingWorld(horizon=600, delta=0.2)
+    spec = parse_policy(policy, world)
+    assert world.simulate(spec, call=plainly)["reward"] == world.simulate(spec)["reward"]
+
+
+def test_a_click_draws_in_the_arms_own_type():
+    shares = np.array([0.5, 0.5])
+    attract(shares, 1, 0.25)
+    assert shares.tolist() == [0.4, 0.6]
+    attract(shares, 2, 0.25)  # an arm with no type of its own
+    assert shares.tolist() == [0.4, 0.6]
+
+
+def taught(policy, rounds):
+    for t, (arm, reward) in enumerate(rounds, start=1):
+        policy.update(t, 0, arm, reward)
+    return policy.choose(len(rounds) + 1, 0, ARMS, np.random.default_rng(0))
+
+
+def test_the_oracles_by_hand():
+    setting = Setting(2, 2, 10, matrix=((0.6, 0.4), (0.2, 0.7)))
+    assert (taught(Oracle(setting), []), taught(GreedyOracle(setting), [])) == (1, 0)
+
+
+def test_rec_by_hand_counts_clicks_unless_told_to_take_means():
+    rounds = [(0, 1), (0, 1), (0, 0), (1, 1)]  # 2 of 3 against 1 of 1, and √16 = 4
+    assert taught(REC(Setting(2, 1, 16)), rounds) == 0
+    assert taught(REC(Setting(2, 1, 16), by="means"), rounds) == 1
+
+
+def test_be_by_hand_keeps_the_arm_that_was_quickest():
+    rounds = [
+        (0, 0),
+        (0, 1),
+        (1, 1),
+        *[(1, 0)] * 5,
+    ]  # one click each is enough; later pulls are not
+    assert taught(BE(Setting(2, 1, 100), alpha=0.1), rounds) == 1
+    assert taught(BE(Setting(2, 1, 100), alpha=0.1), [(1, 1), (0, 0)]) == 0
+
+
+def test_rbae_by_hand_keeps_its_last_arm():
+    policy = RBAE(Setting(2, 1, 100), beta=0.3)  # the second rejection is one too many
+    assert taught(policy, [(0, 0), (1, 0), (0, 0), (1, 0), (1, 0)]) == 1
+    assert policy.survivors(0).tolist() == [1]
+
+
+@pytest.mark.parametrize("policy", ["rec:tau=0", "be", "be:alpha=0", "rbae", "greedy-oracle"])
+def test_the_first_arm_does_not_win_ties(policy):
+    world = EvolvingWorld(matrix=[[0.5, 0.5]], horizon=2)
+    assert 0.4 < run(world, [policy], runs=400)[policy]["last_arm"].mean() < 0.6
+
+
+@pytest.mark.parametrize("policy", EVOLVING)
+@pytest.mark.parametrize("initial", [[0.5, 0.5], [1, 0]])
+def test_rates_of_exactly_zero_and_one(policy, initial):
+    seen = history(EvolvingWorld(matrix=[[1, 0], [0, 1]], initial=initial, horizon=300), policy)
+    assert seen.rewards.tolist() == (seen.arms == seen.user_types).tolist()
+    for rate in 0, 1:
+        world = EvolvingWorld(matrix=np.full((2, 2), rate), initial=initial, horizon=300)
+        assert run(world, [policy], runs=1)[policy]["reward"][0] == 300 * rate
+
+
+def test_only_oracles_are_given_the_matrix():
+    world = EvolvingWorld()
+    told = {name for name in EVOLVING if parse_policy(name, world).is_oracle}
+    assert told == {"oracle", "greedy-oracle"}
+    assert world.setting().matrix is None
+
+
+def test_random_matrices_have_the_papers_structure():
+    rng = np.random.default_rng(0)
+    assert all(EvolvingWorld(matrix=random_matrix(rng, 3, 4)).note() is None for _ in range(50))
+    assert "diagonal structure" in EvolvingWorld(matrix=[[0.2, 0.4], [0.2, 0.3]]).note()
+
+
+@pytest.mark.parametrize(
+    ("policy", "first_share", "reference", "error", "final_share"),
+    [
+        ("oracle", 0.5, 751.4, 0.5, 0.7816),
+        ("oracle", 0.1, 1656.4, 0.8, 0.4613),
+        ("greedy-oracle", 0.5, 0, 0, 0.5349),
+        ("greedy-oracle", 0.1, 0, 0, 0.1132),
+        ("rec", 0.5, 65.3, 4.1, 0.513),
+        ("rec", 0.1, 49.6, 1.9, 0.108),
+        ("be", 0.5, 91.0, 0.3, 0.5434),
+        ("be", 0.1, 91.2, 0.3, 0.1281),
+        ("rbae", 0.5, 33.6, 0.1, 0.5217),
+        ("rbae", 0.1, 34.4, 0.9, 0.1086),
+    ],
+)
+def test_agreement_with_an_independent_implementation(
+    policy, first_share, reference, error, final_share
+):
+    world = EvolvingWorld(initial=[first_share, 1 - first_share])
+    totals = run(world, [policy], runs=2000)[policy]
+    assert agrees(totals["regret"], reference, error)
+    # The reference has as many runs, so the same standard error, and is rounded.
+    share_error = totals["final_share"].std() / np.sqrt(2000) + 1e-4
+    assert agrees(totals["final_share"], final_share, share_error)

@@ -1,0 +1,39 @@
+import math
+
+import numpy as np
+
+from driftbandits.cli import main
+from driftbandits.experiments.specs import parse_policy
+from driftbandits.policy import History
+
+
+def plainly(loop, *arguments):
+    """In place of `run_compiled`: the same loop in the interpreter."""
+    return loop(*arguments)
+
+
+def history(world, policy, seed=0, run=0):
+    """Every round of a built-in policy on the compiled path."""
+    watcher = History(world.horizon)
+    world.simulate(parse_policy(policy, world), seed, run, watcher)
+    return watcher
+
+
+def random_best(scores, rng, options=None):
+    """The position of the largest score; a tie is settled by one uniform number."""
+    scores = np.asarray(scores, float)
+    tied = np.flatnonzero(scores == scores.max())
+    position = tied[int(rng.random() * len(tied))] if len(tied) > 1 else tied[0]
+    return position if options is None else options[position]
+
+
+def agrees(sample, reference, reference_error):
+    """Whether a mean is within four combined standard errors of an independent one."""
+    error = np.std(sample, ddof=1) / math.sqrt(len(sample))
+    return abs(np.mean(sample) - reference) <= 4 * math.hypot(error, reference_error)
+
+
+def refusal(capsys, *arguments):
+    """The message of a command that must exit 2."""
+    assert main([str(argument) for argument in arguments]) == 2
+    return capsys.readouterr().err

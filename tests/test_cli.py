@@ -1,0 +1,64 @@
+import pandas as pd
+import pytest
+from helpers import refusal
+
+from driftbandits.cli import main
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        ("decaying --horizon nan", "give a number such as"),
+        ("decaying --horizon .inf", "finite"),
+        ("decaying --horizon 1,000", "no commas"),
+        ("decaying --horizon=-5", "greater than or equal to 1"),
+        ("decaying --horizon 1e30", "less than or equal to 1000000000"),
+        ("decaying --horizon 10.5", "integer"),
+        ("decaying --horizon 1e9 --runs 1e5", "lower the horizon or the runs"),
+        ("decaying --runs 0", "runs = 0"),
+        ("decaying --arms 5 --initial-arms 6", "lower the first"),
+        ("decaying --max-ctr 1.5", "max_ctr = 1.5"),
+        ("decaying --shape square", "'sqrt'"),
+        ("decaying --policy ubc", "Did you mean 'ucb'?"),
+        ("decaying --policy ucb:cc=1", "Did you mean 'c'?"),
+        ("decaying --policy ucb:0.2", "name=value"),
+        ("decaying --policy ucb:c=-1", "c = -1"),
+        ("decaying --policy ucb --policy ucb", "list it once"),
+        ("decaying --policy rbae", "Choose from"),
+        ("decaying --csv no/such/folder.csv", "a folder that exists"),
+        ("decaying --jobs 0", "jobs = 0"),
+        ("evolving --matrix [[0.8,0.4],[0.2]]", "rows differ in length"),
+        ("evolving --matrix [[0.8,0.4],[0.2", "brackets"),
+        ("evolving --matrix [[0.8],[0.2]]", "at least as many arms"),
+        ("evolving --matrix [[1.8,0.4],[0.2,0.7]]", "less than or equal to 1"),
+        ("evolving --initial [0.5,0.6]", "sum to 1.1"),
+        ("evolving --initial [1]", "give 2 shares"),
+        ("evolving --initial [-1,2]", "greater than or equal to 0"),
+        ("evolving --delta=-1", "delta = -1"),
+    ],
+)
+def test_bad_input_exits_2_with_the_remedy(capsys, arguments, remedy):
+    assert remedy in refusal(capsys, "run", *arguments.split())
+
+
+@pytest.mark.parametrize(
+    ("world", "policies", "extra"),
+    [
+        ("decaying", ["decaying-ucb:features=3,c=0.1", "UCB"], []),
+        ("evolving", ["rbae", "be"], ["final_share"]),
+    ],
+)
+def test_the_csv_has_a_row_per_policy_and_run(tmp_path, capsys, world, policies, extra):
+    arguments = ["run", world, "--horizon", "1e3", "--runs", "2", "--csv", str(tmp_path / "a.csv")]
+    assert main([*arguments, "--policy", policies[0], "--policy", policies[1]]) == 0
+    rows = pd.read_csv(tmp_path / "a.csv")
+    assert list(rows) == ["policy", "run", "regret", "reward", *extra]
+    assert rows[["policy", "run"]].to_numpy().tolist() == [[p, r] for p in policies for r in (0, 1)]
+    assert "95% intervals" in capsys.readouterr().out
+
+
+def test_a_matrix_without_the_diagonal_structure_runs_with_a_note(capsys):
+    assert (
+        main(["run", "evolving", "--matrix", "[[0.1,0.9,0.3],[0.5,0.2,0.3]]", "--runs", "2"]) == 0
+    )
+    assert "diagonal structure" in capsys.readouterr().err
