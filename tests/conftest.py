@@ -1,3 +1,6 @@
+import os
+
+import browser
 import pytest
 from hypothesis import settings
 
@@ -11,3 +14,10 @@ def no_cached_results():
         patch.setenv("DRIFTBANDITS_CACHE", "off")
         patch.delenv("DRIFTBANDITS_SCHEDULER", raising=False)
         yield
+
+
+@pytest.fixture
+def chromium():
+    if not browser.CHROMIUM:
+        required = os.environ.get("DRIFTBANDITS_REQUIRE_BROWSER")
+        (pytest.fail if required else pytest.skip)("Chromium is not installed")

@@ -1,4 +1,5 @@
 import math
+import signal
 
 import numpy as np
 
@@ -37,3 +38,8 @@ def refusal(capsys, *arguments):
     """The message of a command that must exit 2."""
     assert main([str(argument) for argument in arguments]) == 2
     return capsys.readouterr().err
+
+
+def interruptible():
+    """For a child process, which would inherit an ignored Ctrl-C from tests in the background."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

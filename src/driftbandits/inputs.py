@@ -1,5 +1,7 @@
 """What counts as valid input, and how a refusal is worded."""
 
+import ast
+import contextlib
 import difflib
 import math
 from collections.abc import Iterable
@@ -21,6 +23,9 @@ def literal(value: Any) -> Any:
     """Read typed text such as `1e6`, `false` or `[[0.8, 0.4]]` as the value it spells."""
     if not isinstance(value, str):
         return value
+    with contextlib.suppress(ValueError, SyntaxError):
+        if value.startswith("("):  # papermill turns a tuple into its text
+            return ast.literal_eval(value)
     try:
         return YAML(typ="safe").load(value)
     except (YAMLError, ValueError):

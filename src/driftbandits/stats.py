@@ -21,7 +21,7 @@ class Estimate(NamedTuple):
             return f"{self.mean:{spec or ',.1f'}} [no interval]"
         if not spec:  # enough digits to show the interval's width
             width, size = self.high - self.low, abs(self.mean)
-            decimals = 0 if width >= 20 else 1 if width >= 0.5 or size >= 5 else 3
+            decimals = 0 if width >= 20 or size >= 10_000 else 1 if width >= 0.5 or size >= 5 else 3
             spec = f",.{decimals if size or width else 0}f"
         return f"{self.mean:z{spec}} [{self.low:z{spec}}, {self.high:z{spec}}]"
 
@@ -34,6 +34,10 @@ class Estimate(NamedTuple):
     def side(self, of: float = 0.0) -> int:
         """1 if the whole interval is above `of`, -1 if below, 0 if the data cannot tell."""
         return int(self.low > of) - int(self.high < of)
+
+    def within(self, low: float, high: float) -> int:
+        """1 if the whole interval is in this range, -1 if none of it is, 0 otherwise."""
+        return min(self.side(low), -self.side(high))
 
 
 def mean(values: ArrayLike) -> Estimate:

@@ -6,13 +6,12 @@ import pytest
 from helpers import agrees, history, plainly
 
 from driftbandits import NewsWorld, Setting, run
-from driftbandits.compiler import run_compiled
 from driftbandits.decaying import DecayingUCB
 from driftbandits.decaying.articles import Articles
 from driftbandits.decaying.baselines import UCB, Exp3S, Random
-from driftbandits.decaying.simulate import play
+from driftbandits.decaying.simulate import play_run
 from driftbandits.experiments.specs import DECAYING, parse_policy
-from driftbandits.policy import History, Unwatched, checkpoints
+from driftbandits.policy import History
 
 N = 1500
 SMALL = NewsWorld(horizon=N, arms=9, initial_arms=3, max_ctr=0.9, decay_scale=0.1)
@@ -101,16 +100,11 @@ def test_ucb_tries_each_new_arm_in_its_first_round():
     assert arms[birth[3:] - 1].tolist() == [3, 4, 5, 6, 7, 8]
 
 
-def _play(articles, policy, watcher):
-    rngs = np.random.default_rng(1), np.random.default_rng(2)
-    return run_compiled(play, articles, policy, watcher, *rngs, checkpoints(articles.horizon))
-
-
 def test_exp3s_weights_do_not_overflow():
     n = 5_000_000
     policy = Exp3S(Setting(2, 1, n), switches=10)
     assert policy.gamma * n / 2 > 1000  # unscaled, the best weight would pass exp(1000)
-    earned = _play(Articles(n, [1, 1], [0.999, 0.5], [1e30, 1e30]), policy, Unwatched())
+    earned = play_run(Articles(n, [1, 1], [0.999, 0.5], [1e30, 1e30]), policy)
     assert np.isfinite(policy.own).all()
     assert earned[-1] / n > 0.99
 
@@ -118,7 +112,7 @@ def test_exp3s_weights_do_not_overflow():
 def test_the_inverse_does_not_drift_over_ten_million_updates():
     n = 10**7
     policy, seen = DecayingUCB(Setting(1, 1, n), features=9), History(n)
-    _play(Articles(n, [1], [0.15], [0.02 * n]), policy, seen)
+    play_run(Articles(n, [1], [0.15], [0.02 * n]), policy, seen)
     A, b = np.eye(10), np.zeros(10)
     for ages in np.array_split(np.arange(n), 100):
         x = 1 / np.sqrt(1 + np.outer(ages, policy.speeds))
@@ -131,7 +125,7 @@ def test_the_inverse_does_not_drift_over_ten_million_updates():
 @pytest.mark.parametrize("policy", DECAYING)
 def test_rates_of_exactly_zero_and_one(policy):
     seen, spec = History(500), parse_policy(policy, SMALL)
-    _play(Articles(500, [1, 1], [0.0, 1.0], [1e300, 1e300]), spec(Setting(2, 1, 500)), seen)
+    play_run(Articles(500, [1, 1], [0.0, 1.0], [1e300, 1e300]), spec(Setting(2, 1, 500)), seen)
     assert seen.rewards.tolist() == seen.arms.tolist()
     assert run(SMALL.but(max_ctr=0), [policy], runs=1)[policy]["regret"][0] == 0
 

@@ -1,5 +1,6 @@
 """The round-by-round loop of paper 1. The same source runs compiled and in plain Python."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.random import Generator
 
 from driftbandits.compiler import run_compiled
 from driftbandits.decaying.articles import Schedule
-from driftbandits.policy import Array, Policy, Unwatched, checkpoints
+from driftbandits.policy import Array, Policy, Unwatched, checkpoints, stream
 
 
 def play(
@@ -38,6 +39,20 @@ def play(
             start = stop
         earned[mark] = total
     return earned
+
+
+def play_run(
+    articles: Schedule,
+    policy: Policy,
+    watcher: Any = None,
+    seed: int = 0,
+    run: int = 0,
+    call: Callable[..., Any] = run_compiled,
+) -> Array:
+    """`play` with this run's random numbers, up to each checkpoint."""
+    streams = stream(seed, run, "outcomes"), stream(seed, run, "policy")
+    marks = checkpoints(articles.horizon)
+    return call(play, articles, policy, watcher or Unwatched(), *streams, marks)
 
 
 def _sum_best_rates(articles: Schedule, _policy: Any, _watcher: Any, marks: Array) -> Array:

@@ -10,9 +10,9 @@ from pydantic import Field, model_validator
 
 from driftbandits.compiler import run_compiled
 from driftbandits.decaying.articles import SHAPES, Articles, Schedule
-from driftbandits.decaying.simulate import best_reward, play
+from driftbandits.decaying.simulate import best_reward, play_run
 from driftbandits.inputs import AnyCase, Arms, Checked, Horizon, InputError, Number, Probability
-from driftbandits.policy import Array, Setting, Unwatched, checkpoints, stream
+from driftbandits.policy import Array, Setting, stream
 
 Share = Annotated[Number, Field(ge=1e-9, le=1e6)]
 Shape = Annotated[Literal["sqrt", "exponential", "rise-fall"], AnyCase]
@@ -44,15 +44,8 @@ class DecayingWorld(Checked):
         call: Callable[..., Any] = run_compiled,
     ) -> dict[str, Any]:
         """Play one run and return its regret, reward and regret curve."""
-        earned = call(
-            play,
-            self.instance(seed, run),
-            make_policy(self.setting()),
-            watcher or Unwatched(),
-            stream(seed, run, "outcomes"),
-            stream(seed, run, "policy"),
-            checkpoints(self.horizon),
-        )
+        articles, policy = self.instance(seed, run), make_policy(self.setting())
+        earned = play_run(articles, policy, watcher, seed, run, call)
         regret = _best_reward(self, seed, run) - earned
         return {"regret": regret[-1], "reward": earned[-1], "regret_curve": regret}
 

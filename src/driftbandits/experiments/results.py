@@ -1,8 +1,9 @@
 """The outcome of comparing policies in one world."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from driftbandits import stats
@@ -38,6 +39,10 @@ class Results(Mapping[str, Table]):
         """The paired difference `first - second`, as (mean, low, high, n)."""
         return stats.difference(self[first][column], self[second][column])
 
+    def ratio(self, first: str, second: str, column: str = "regret") -> stats.Estimate:
+        """The ratio of the two means, as (mean, low, high, n), allowing for the pairing."""
+        return stats.ratio(self[first][column], self[second][column])
+
     def to_frame(self) -> pd.DataFrame:
         """One row per policy and run, with the columns of the command line's CSV."""
         frames = [
@@ -57,3 +62,12 @@ class Results(Mapping[str, Table]):
 
     def __repr__(self) -> str:
         return self.summary().to_string(index=False)
+
+
+def by_world(comparisons: Sequence[Results]) -> Results:
+    """One row per world, its mean over runs. Intervals then count worlds, as they should."""
+    tables = {
+        label: {c: np.array([each[label][c].mean(axis=0) for each in comparisons]) for c in table}
+        for label, table in comparisons[0].items()
+    }
+    return Results(tables, comparisons[0].world)

@@ -1,0 +1,45 @@
+# conda env create -f environment.yml && conda activate driftbandits
+# make test BIN="$CONDA_PREFIX/bin"
+name: driftbandits
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - cloudpickle
+  - distributed
+  - hypothesis
+  - ipykernel
+  - joblib
+  - jupyterlab
+  - jupyterlab-myst
+  - jupytext
+  - make
+  - matplotlib-base
+  - mypy
+  - myst-nb
+  - nbval
+  - numba
+  - numpy
+  - pandas
+  - papermill
+  - platformdirs
+  - pydantic
+  - pytest
+  - pytest-xdist
+  - python-duckdb
+  - ruamel.yaml
+  - ruff
+  - scipy
+  - seaborn-base
+  - sphinx<10
+  - sphinx-book-theme
+  - sphinxcontrib-bibtex
+  - sympy
+  - tqdm
+  - pip
+  - pip:
+      - playwright
+      - sphinx-mathjax-offline==0.0.2
+      - sphinx-proof
+      - -e .

@@ -1,0 +1,115 @@
+"""Run chapters through papermill, several at a time."""
+
+import json
+import logging
+import sys
+import tempfile
+import time
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from nbclient.exceptions import DeadKernelError
+
+from driftbandits.experiments.workers import Resources
+from driftbandits.inputs import InputError
+from driftbandits.report.book import BuildError
+from driftbandits.report.plan import Chapter
+
+MAX_KERNELS = 8  # each holds the scientific stack, about 400 MB
+NOTEBOOK_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+class _Kernel(AsyncKernelManager):
+    """A kernel that can be stopped from any thread."""
+
+    connection: Any = None
+
+    def client(self, **options: Any) -> Any:
+        self.connection = super().client(**options)
+        return self.connection
+
+    def kill(self) -> None:
+        if process := getattr(self.provisioner, "process", None):
+            process.kill()
+
+    def close(self) -> None:
+        if self.connection:
+            self.connection.stop_channels()
+        if self.has_kernel:
+            run_sync(self.shutdown_kernel)(now=True)
+
+
+def _kernel(environment: dict[str, str]) -> _Kernel:
+    """A kernel in this interpreter, whatever `python3` means elsewhere on the machine."""
+    options = ["--IPKernelApp.capture_fd_output=False", "--log-level=ERROR"]  # progress gets out
+
+    class Pinned(KernelSpecManager):
+        def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+            return KernelSpec(
+                argv=[sys.executable, "-m", "ipykernel", "-f", "{connection_file}", *options],
+                env={name: value.replace("$", "$$") for name, value in environment.items()},
+                language="python",
+            )
+
+    return _Kernel(kernel_spec_manager=Pinned())
+
+
+def _execute(chapter: Chapter, kernel: _Kernel) -> Any:
+    chapter.notebook.metadata = nbformat.from_dict(NOTEBOOK_METADATA)
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder) / f"{chapter.name}.ipynb"
+        nbformat.write(chapter.notebook, source)
+        try:
+            values = json.loads(json.dumps(chapter.values))  # papermill would quote a tuple
+            executed = papermill.execute_notebook(
+                source, None, values, progress_bar=False, km=kernel
+            )
+        except papermill.PapermillExecutionError as error:
+            if error.ename == InputError.__name__:
+                raise InputError(f"{chapter.name}: {error.evalue}") from None
+            raise BuildError(
+                f"{chapter.name} failed with {error.ename}: {error.evalue}\n"
+                f"in this cell:\n{error.source}"
+            ) from None
+        except DeadKernelError:
+            raise BuildError(f"{chapter.name}: its Python process died; out of memory?") from None
+    for cell in executed.cells:
+        exited = any(output.output_type == "error" for output in cell.get("outputs", []))
+        if cell.cell_type == "code" and cell.source and (exited or cell.execution_count is None):
+            raise BuildError(f"{chapter.name} stopped early in this cell:\n{cell.source}")
+    return executed
+
+
+def execute(chapters: list[Chapter], resources: Resources) -> dict[str, Any]:
+    """Each chapter's executed notebook. The first failure stops them all."""
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    kernels = {
+        c.name: _kernel(resources.environment() | {"DRIFTBANDITS_TASK": c.name}) for c in chapters
+    }
+
+    def one(chapter: Chapter) -> tuple[str, Any, float]:
+        kernel, start = kernels[chapter.name], time.monotonic()
+        try:
+            return chapter.name, _execute(chapter, kernel), time.monotonic() - start
+        finally:
+            kernel.close()
+
+    executed = {}
+    try:
+        with ThreadPool(min(resources.cores(), MAX_KERNELS)) as pool:
+            for name, notebook, seconds in pool.imap_unordered(one, chapters):
+                executed[name] = notebook
+                print(f"[{len(executed)}/{len(chapters)}] {name}, {seconds:.0f} s", file=sys.stderr)
+    finally:
+        for kernel in kernels.values():
+            kernel.kill()
+    return {chapter.name: executed[chapter.name] for chapter in chapters}

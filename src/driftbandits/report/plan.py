@@ -1,0 +1,116 @@
+"""From a command line and a parameter file to checked values for each chapter."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jupytext
+from ruamel.yaml import YAML, YAMLError
+
+from driftbandits.inputs import InputError, unknown
+from driftbandits.report.book import Book
+from driftbandits.report.parameters import assignments, check, kind_of
+
+FILE_FORMAT = 1
+MAX_FILE_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str
+    notebook: Any
+    values: dict[str, Any]
+    """The parameters that papermill is to inject."""
+
+
+def declared(notebook: Any, name: str) -> dict[str, Any]:
+    """The defaults in a notebook's parameters cell."""
+    cells = [c.source for c in notebook.cells if "parameters" in c.metadata.get("tags", [])]
+    try:
+        return {k: ast.literal_eval(v) for cell in cells for k, v in assignments(cell).items()}
+    except (ValueError, SyntaxError):
+        raise InputError(
+            f"the parameters cell of {name} may hold only literals, such as runs = 20; "
+            "derive other values in a later cell"
+        ) from None
+
+
+def read_parameter_file(path: Path) -> list[tuple[str, Any]]:
+    """A YAML file's (name, value) pairs. A nested block applies to the chapters it names."""
+    if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"-f {path}: name a YAML file that exists and is under 1 MB")
+    remedy = "write one `name: value` on each line, and start other lines with #"
+    try:
+        content = YAML(typ="safe").load(path.read_bytes())
+    except (YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        cause = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise InputError(f"{path}{where}: {cause}; {remedy}, in UTF-8") from None
+    if not isinstance(content, dict | None):
+        raise InputError(f"{path} holds no parameters; {remedy}")
+    pairs: list[tuple[str, Any]] = []
+    for name, value in (content or {}).items():
+        if str(name).lower() == "format":
+            if str(value) != str(FILE_FORMAT):
+                raise InputError(f"{path} has format {value}; this version reads {FILE_FORMAT}")
+        elif isinstance(value, dict):
+            pairs += [(f"{name}.{inner}", inner_value) for inner, inner_value in value.items()]
+        else:
+            pairs.append((str(name), value))
+    return pairs
+
+
+def _spelling(name: str) -> str:
+    return name.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _targets(key: str, defaults: dict[str, dict[str, Any]]) -> list[tuple[str, str]]:
+    """The (chapter, parameter) pairs that `name` or `prefix.name` stands for."""
+    prefix, _, typed = _spelling(key).rpartition(".")
+    scope = {chapter: names for chapter, names in defaults.items() if chapter.startswith(prefix)}
+    if not scope:
+        raise unknown("chapter", prefix, defaults)
+    found = [(c, name) for c, names in scope.items() for name in names if name.lower() == typed]
+    if not found:
+        raise unknown("parameter", typed, {name for names in scope.values() for name in names})
+    meanings = {str(kind_of(name, defaults[chapter])): chapter for chapter, name in found}
+    if len(meanings) > 1:
+        choices = " or ".join(f"{c.split('_')[0]}.{typed}" for c in meanings.values())
+        raise InputError(f"{typed} means different things in different chapters; write {choices}")
+    return found
+
+
+def plan(
+    book: Book,
+    names: Sequence[str] = (),
+    profile: str | None = None,
+    file: Path | None = None,
+    overrides: Sequence[Sequence[str]] = (),
+) -> list[Chapter]:
+    """The chapters to build, in the book's order. Every refusal comes before any work."""
+    wanted = {_spelling(Path(name).stem): name for name in names}
+    known = {_spelling(chapter): chapter for chapter in book.chapters()}
+    for spelling in wanted.keys() - known.keys():
+        raise unknown("chapter", wanted[spelling], known.values())
+    notebooks = {chapter: jupytext.read(book.source(chapter)) for chapter in known.values()}
+    defaults = {chapter: declared(notebook, chapter) for chapter, notebook in notebooks.items()}
+    chosen = {c: defaults[c] for spelling, c in known.items() if spelling in wanted or not names}
+    values = {c: {"profile": "standard"} if "profile" in chosen[c] else {} for c in chosen}
+
+    def apply(pairs: Sequence[Sequence[Any]], among: dict[str, dict[str, Any]]) -> None:
+        for key, value in sorted(pairs, key=lambda pair: pair[0].rfind(".")):  # narrowest last
+            for chapter, name in _targets(key, among):
+                if chapter in values:
+                    values[chapter][name] = defaults[chapter][name] if value is None else value
+
+    # A file may serve the whole book, but a typed parameter must reach a chapter that is built.
+    apply(read_parameter_file(file) if file else [], defaults)
+    apply([*([("profile", profile)] if profile else []), *overrides], chosen)
+    chapters = []
+    for chapter, given in values.items():
+        checked = check(defaults[chapter] | given)
+        chapters.append(Chapter(chapter, notebooks[chapter], {k: checked[k] for k in given}))
+    return chapters

@@ -1,0 +1,140 @@
+"""One look for every figure, and one colour and line style for each policy."""
+
+import base64
+import io
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import seaborn as sns
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+from numpy.typing import ArrayLike
+
+from driftbandits import stats
+from driftbandits.experiments.results import Results
+from driftbandits.policy import checkpoints
+from driftbandits.report.prose import emit, one_line
+
+BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = sns.color_palette(
+    "colorblind"
+).as_hex()
+BLACK = "#222222"
+DASH_DOT_DOT = (0, (5, 1, 1, 1, 1, 1))
+LOOKS: dict[str, tuple[str, Any, str]] = {
+    "Random": (GREY, ":", "x"),
+    "Exp3.S": (PURPLE, "-.", "v"),
+    "UCB": (ORANGE, "--", "s"),
+    "Decaying-UCB-3": (BLUE, "-", "o"),
+    "Decaying-UCB-5": (SKY, (0, (6, 1)), "^"),
+    "Decaying-UCB-9": (GREEN, DASH_DOT_DOT, "D"),
+    "Oracle": (PURPLE, "-.", "v"),
+    "Greedy-Oracle": (GREY, ":", "x"),
+    "REC": (RED, "--", "s"),
+    "BE": (GREEN, DASH_DOT_DOT, "D"),
+    "RBAE": (BLUE, "-", "o"),
+}
+SPARE_LOOKS = [(c, (0, (3, 1)), m) for c, m in zip((BROWN, PINK, "#7a0177"), "PXh", strict=True)]
+
+
+def figure(rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any) -> Any:
+    """Axes on a figure that is narrow enough to be read on a phone."""
+    sns.set_theme("notebook", "whitegrid", "colorblind", font="DejaVu Sans", font_scale=0.92)
+    canvas = Figure(figsize=(7, height), layout="constrained")
+    return canvas.subplots(rows, columns, **options)
+
+
+def as_text(label: Any) -> str:
+    """A label that Matplotlib will neither read as maths nor hide."""
+    text = one_line(str(label)).replace("$", r"\$")
+    return f" {text}" if text.startswith("_") else text
+
+
+def look(label: str) -> dict[str, Any]:
+    spare = SPARE_LOOKS[zlib.crc32(label.encode()) % len(SPARE_LOOKS)]
+    colour, line, marker = LOOKS.get(label, spare)
+    return {"color": colour, "linestyle": line, "marker": marker, "label": as_text(label)}
+
+
+def line(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    sns.lineplot(x=x, y=y, ax=ax, estimator=None, sort=False, legend=False, **style)
+
+
+def band(ax: Axes, x: ArrayLike, samples: Any, label: str, **style: Any) -> None:
+    """The mean of `samples`, with shape (runs, points), and its 95% interval."""
+    style = look(label) | {"marker": None} | style
+    centre, low, high, _ = np.array([stats.mean(column) for column in np.transpose(samples)]).T
+    line(ax, x, centre, **style)
+    ax.fill_between(x, low, high, color=style["color"], alpha=0.2, linewidth=0)
+
+
+def points(
+    ax: Axes, x: ArrayLike, estimates: Sequence[stats.Estimate], label: str, **style: Any
+) -> None:
+    """Estimates joined by a line, with their intervals as bars."""
+    style = look(label) | {"markersize": 5} | style
+    centre, low, high, _ = np.array(estimates).T
+    ax.errorbar(x, centre, np.abs([centre - low, high - centre]), **style)
+
+
+def ranking(ax: Axes, estimates: Mapping[str, stats.Estimate], **changes: Any) -> None:
+    """One row for each label, with its estimate and interval."""
+    for row, (label, (centre, low, high, _)) in enumerate(estimates.items()):
+        spread = np.abs([[centre - low], [high - centre]])
+        style: dict[str, Any] = look(label) | {"linestyle": "", "label": None} | changes
+        ax.errorbar(centre, row, xerr=spread, **style)
+    ax.set_yticks(range(len(estimates)), [as_text(label) for label in estimates])
+    ax.set_ylim(len(estimates) - 0.5, -0.5)
+
+
+def short_ticks(*axes: Any) -> None:
+    """Write 20k for 20000."""
+    for axis in axes:
+        axis.set_major_formatter(lambda x, _: EngFormatter(sep="")(x) if x >= 1 else f"{x:g}")
+
+
+def log_scale(ax: Axes) -> None:
+    """A logarithmic vertical axis, unless there is nothing positive to put on it."""
+    if ax.dataLim.y1 > 0:
+        ax.set_yscale("log")
+
+
+def shades(count: int) -> list[str]:
+    """Colours from light to dark, for an ordered family of curves."""
+    return sns.color_palette("crest", count).as_hex()
+
+
+def curves(ax: Axes, results: Results, column: str = "regret") -> None:
+    """Each policy's `regret`, `reward` or `share` against the round."""
+    for label, runs in results.items():
+        band(ax, checkpoints(results.world.horizon), runs[f"{column}_curve"], label)
+    ax.set(xlabel="round", ylabel="share of type 1" if column == "share" else column)
+    short_ticks(ax.xaxis)
+
+
+def legend(ax: Any, columns: int = 3) -> None:
+    """One legend above the whole figure, for everything labelled in it."""
+    canvas = np.ravel(ax)[0].figure
+    entries = {
+        label: handle
+        for axes in canvas.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    place = {"loc": "outside upper center", "ncols": columns, "frameon": False}
+    canvas.legend(entries.values(), entries.keys(), handlelength=3, **place)
+
+
+def show(ax: Any, caption: str, alt: str, headline: bool = False) -> None:
+    """Display the figure that holds `ax`, with its caption. Use one in a cell at most."""
+    image = io.BytesIO()
+    np.ravel(ax)[0].figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
+    details = {"alt": one_line(alt), "caption": one_line(caption), "headline": headline}
+    display(
+        {"image/png": base64.b64encode(image.getvalue()).decode()},
+        metadata={"driftbandits": {"role": "figure", "details": details}},
+        raw=True,
+    )
+    emit(one_line(caption), "caption")

@@ -1,0 +1,52 @@
+"""The committed chapters themselves."""
+
+import re
+
+import browser
+import jupytext
+import nbformat
+import pytest
+
+from driftbandits.report.book import Book
+from driftbandits.report.build import render
+from driftbandits.report.pairs import inputs
+from driftbandits.report.plan import declared
+
+BOOK = Book()
+
+
+def stored(chapter):
+    return nbformat.read(BOOK.source(chapter).with_suffix(".ipynb"), as_version=4)
+
+
+def test_every_notebook_is_a_listed_chapter():
+    assert {path.stem for path in (BOOK.root / "notebooks").glob("*.ipynb")} == set(BOOK.chapters())
+    assert BOOK.parts()["Further chapters"] == []
+
+
+@pytest.mark.parametrize("chapter", BOOK.chapters())
+def test_the_pair_matches_and_holds_outputs_for_nbval(chapter):
+    notebook = stored(chapter)
+    assert inputs(notebook) == inputs(jupytext.read(BOOK.source(chapter))), "run `make sync`"
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert all(cell.outputs for cell in code if "solution" in cell.metadata.get("tags", []))
+    assert not re.search(r"site-packages|(?<![\w/+])/(home|tmp|Users)/", str(notebook))
+
+
+@pytest.mark.parametrize("chapter", BOOK.chapters())
+def test_every_declared_parameter_is_checked(chapter):
+    notebook = stored(chapter)
+    recorded = [
+        note["details"]
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        if (note := output.get("metadata", {}).get("driftbandits", {})).get("role") == "parameters"
+    ]
+    assert [set(names) for names in recorded] == [set(declared(notebook, chapter))]
+
+
+@pytest.mark.usefixtures("chromium")
+def test_the_report_reads_offline_on_a_phone(tmp_path):
+    html = render(BOOK, {chapter: stored(chapter) for chapter in BOOK.chapters()}, tmp_path)
+    assert browser.problems(html) == []
