@@ -1,8 +1,10 @@
 """The formulas of Theorem 1 and of its sharper and misspecified relatives."""
 
 import math
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
+import numpy as np
 from numba.extending import register_jitable
 from pydantic import Field
 from scipy.optimize import brentq
@@ -11,9 +13,9 @@ from driftbandits.inputs import Checked, NonNegative, Number, Positive, Risk, Wh
 
 
 @register_jitable
-def radius(t: float, delta: float, D: int, L_squared: float, S: float) -> float:
-    """The paper's C(t, δ), with D = d + 1."""
-    return 0.5 * math.sqrt(D * math.log((1 + t * L_squared) / delta)) + S
+def radius(t: Any, delta: float, D: int, L_squared: float, S: float) -> Any:
+    """The paper's C(t, δ), with D = d + 1, for one round or an array of them."""
+    return 0.5 * np.sqrt(D * np.log((1 + t * L_squared) / delta)) + S
 
 
 def kappa(u: float) -> float:
@@ -33,7 +35,7 @@ class Theorem(Checked):
 
     def multiplier(self) -> float:
         """C(n, δ/K), the largest multiplier of the run."""
-        return radius(self.n, self.delta / self.arms, self.features + 1, self.L**2, self.S)
+        return float(radius(self.n, self.delta / self.arms, self.features + 1, self.L**2, self.S))
 
     def potential(self, pulls: float) -> float:
         """The most that log det A can be after so many pulls."""
@@ -65,6 +67,11 @@ class Theorem(Checked):
             return math.log(bound / largest_gap) - log_n
 
         return math.exp(brentq(excess, 0, 200)) if excess(0) > 0 else 1.0
+
+
+def printed_failure_bound(smallest_counts: Sequence[int], features: int, delta: float) -> float:
+    """How often the printed multiplier can fail, given the least |K_t| in each arm's life."""
+    return sum((delta / (2 * count)) ** ((features + 1) / 2) for count in smallest_counts)
 
 
 def regret_bound(n: float, arms: int, features: int, L: float, S: float, delta: float) -> float:

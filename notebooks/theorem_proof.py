@@ -1,0 +1,451 @@
+# %% [markdown]
+# # A proof of Theorem 1
+#
+# *Why should optimism about a fitted curve keep regret small?*
+#
+# {cite:t}`komiyama2014` state a regret bound for [Time-decaying UCB](decaying_model.ipynb) and
+# leave its proof to a longer version, which we have not seen. This chapter supplies one. The idea
+# fits in three sentences. With high probability, every arm's true rate stays inside its confidence
+# band. An optimist then loses at most the width of the band that it chose. And each choice narrows
+# that band, so the widths cannot add up to much.
+
+# %% tags=["parameters"]
+profile = "quick"
+seed = 0
+K = 4  # arms
+d = 2  # decay features
+delta = 0.05
+n = 20000
+runs = None
+
+# %% tags=["hide-input"]
+import numpy as np
+import sympy as sp
+
+from driftbandits import stats
+from driftbandits.decaying import regret_bound
+from driftbandits.decaying.checks import ROUNDING, audit, require, require_rare
+from driftbandits.decaying.linear import LinearWorld
+from driftbandits.decaying.theory import radius
+from driftbandits.experiments.specs import parse_policy
+from driftbandits.report import plots
+from driftbandits.report.parameters import parameters
+from driftbandits.report.prose import (
+    CAVEATS,
+    UNDECIDED,
+    claim,
+    in_brief,
+    one_line,
+    power_of_ten,
+    say,
+    table,
+)
+
+p = parameters(globals(), "K", "d", "delta", "n", runs=(40, 200, 1000))
+
+
+def report(text):
+    say(f"**Check.** {one_line(text)}")
+
+
+# %% [markdown]
+# ## The statement
+#
+# Write $D = d + 1$ for the number of features and $K$ for the number of arms that ever appear. For
+# a positive definite matrix $M$, write $\lVert x \rVert_M = \sqrt{x^\top M x}$. Logarithms are
+# natural. We assume:
+#
+# 1. Rewards lie in $[0, 1]$. Given the past and the choice $I_t = i$, the mean of $r_t$ is exactly
+#    $\mu_{i,t} = x_{i,t}^\top \theta_i$.
+# 2. $\lVert x_{i,t} \rVert \le L$ and $\lVert \theta_i \rVert \le S$, and $d \ge 1$.
+# 3. The weights and the rounds in which each arm is on offer are fixed in advance.
+#
+# :::{prf:theorem} The regret of Time-decaying UCB
+# :label: regret-theorem
+# Let $0 < \delta < 1$ and
+#
+# $$
+# C(t, \delta') = \frac12 \sqrt{D \log\frac{1 + tL^2}{\delta'}} + S.
+# $$
+#
+# If the algorithm uses the multiplier $a(t) = C(t, \delta/K)$, then with probability at least
+# $1 - \delta$,
+#
+# $$
+# R(n) \le B(n) = 2\,C(n, \delta/K) \sqrt{K n D (L^2 + 1) \log\left(1 + \frac{nL^2}{D}\right)}.
+# $$
+# :::
+#
+# The bound is the paper's, symbol for symbol. The multiplier and the probability differ slightly
+# from the printed ones, and [the next chapter](theorem_checks.ipynb) says when that matters. The
+# method is that of {cite:t}`abbasi2011` for a single linear bandit, applied arm by arm.
+#
+# Until Lemma 5 we follow one arm and drop its index. Just before round $t$ it has been shown $N_t$
+# times. With sums over the earlier rounds $s$ in which it was shown,
+#
+# $$
+# A_t = I + \sum_s x_s x_s^\top, \qquad
+# \hat\theta_t = A_t^{-1} \sum_s r_s x_s, \qquad
+# G_t = \log\det A_t.
+# $$
+#
+# ## A world to test it in
+#
+# Each lemma is followed by a test on simulated runs. The paper's news world will not do, since its
+# curves are not exactly linear in the features. So we draw arms whose curves are: weights that are
+# positive and sum to at most 1, which gives $S = 1$, $L^2 = D$ and rates in $[0, 1]$. Half the arms
+# are there from the start and the others arrive.
+
+# %%
+world = LinearWorld(horizon=p.n, arms=p.K, features=p.d)
+text = f"decaying-ucb:features={p.d},multiplier=theorem,delta={p.delta},S=1"
+audits = [audit(world, parse_policy(text, world), p.delta, p.seed, r) for r in range(p.runs)]
+
+# %% tags=["hide-input"]
+say(f"""
+    That is {p.runs} runs of {p.n:,} rounds with K = {p.K}, d = {p.d} and δ = {p.delta:g}, played by
+    the same code as the news experiment. An *audit* records the policy's estimate, width and
+    multiplier in every round, and solves the regression afresh from the log of clicks. For an
+    inequality it reports the largest ratio of the left side to the right. `require` stops this
+    notebook if a ratio exceeds 1.
+""")
+
+# %% [markdown]
+# ## Step 1: the estimates are good
+#
+# The *noise* in round $t$ is $\eta_t = r_t - \mu_{I_t,t}$. Its tails are no heavier than those of a
+# normal variable with standard deviation $1/2$. That is the $\frac12$ in $C$.
+#
+# :::{prf:lemma} Sub-Gaussian noise
+# :label: lemma-noise
+# Given the past and $I_t$, $\;\mathbb E\, e^{u \eta_t} \le e^{u^2/8}$ for every real $u$.
+# :::
+#
+# :::{prf:proof}
+# By convexity $e^{ur} \le 1 - r + r e^u$ on $[0, 1]$. So $\log \mathbb E\, e^{u\eta_t}$ is at most
+# $\psi(u) = \log(1 - \mu + \mu e^u) - u\mu$. Now $\psi(0) = \psi'(0) = 0$, and
+# $\psi''(u) = q(1-q) \le 1/4$ with $q = \mu e^u / (1 - \mu + \mu e^u)$. Taylor's theorem gives
+# $\psi(u) \le u^2/8$. ∎
+# :::
+
+# %% tags=["hide-input"]
+u, mu = sp.symbols("u mu", real=True)
+psi, q = sp.log(1 - mu + mu * sp.exp(u)) - u * mu, mu * sp.exp(u) / (1 - mu + mu * sp.exp(u))
+assert sp.simplify(psi.diff(u, 2) - q * (1 - q)) == 0
+
+us, rates = np.meshgrid(np.linspace(-20, 20, 400), np.linspace(0, 1, 101))
+closest = np.max(sp.lambdify((u, mu), psi / (u**2 / 8))(us, rates))
+assert closest <= 1
+report(f"""
+    SymPy confirms $\\psi''$.
+    Over a grid of rates and of $u$, the ratio of $\\psi(u)$ to $u^2/8$ reaches {closest:.3f}, so
+    the 8 cannot be raised. In the runs, the summed noise reaches {require(audits, "noise"):.2f} of
+    the limit that this lemma lets it pass once in a billion times.
+""")
+
+# %% [markdown]
+# The error of the fit is driven by $Z_t = \sum_s \eta_s x_s$. We cannot treat this as a sum of
+# independent terms, because the policy decides when to show the arm by looking at the earlier
+# noise. The way out is a *supermartingale*, a process that is never expected to rise. *Ville's
+# inequality* says that one which is non-negative and starts at 1 ever reaches $1/\delta'$ with
+# probability at most $\delta'$.
+#
+# :::{prf:lemma} The self-normalised bound
+# :label: lemma-self-normalised
+# Under any policy, with probability at least $1 - \delta'$, for all $t$ at once,
+#
+# $$
+# \lVert Z_t \rVert_{A_t^{-1}} \le \tfrac12 \sqrt{G_t + 2\log(1/\delta')}.
+# $$
+# :::
+#
+# :::{prf:proof}
+# Fix a vector $v$ and put $M_t(v) = \exp\big(2 v^\top Z_t - \frac12 v^\top (A_t - I) v\big)$. It
+# starts at 1 and stands still unless the arm is shown. If it is, $M_t(v)$ is multiplied by
+# $\exp\big(2 (v^\top x_t)\, \eta_t - \frac12 (v^\top x_t)^2\big)$. The choice and $x_t$ are settled
+# before $\eta_t$, so {prf:ref}`lemma-noise` with $u = 2 v^\top x_t$ shows that this factor has mean
+# at most 1. Hence $M_t(v)$ is a supermartingale.
+#
+# We would like to choose the $v$ that makes it largest, but that depends on the data. So average
+# over a standard normal $v$ instead. By Tonelli's theorem the average $\bar M_t$ is again a
+# supermartingale, and completing the square gives
+#
+# $$
+# \bar M_t = (2\pi)^{-D/2} \int e^{2 v^\top Z_t - \frac12 v^\top A_t v}\, dv
+# = \exp\Big(2 \lVert Z_t \rVert^2_{A_t^{-1}} - \tfrac12 G_t\Big).
+# $$
+#
+# By Ville's inequality, with probability at least $1 - \delta'$ this stays below $1/\delta'$ for
+# ever. Take logarithms and rearrange. ∎
+# :::
+
+# %% tags=["hide-input"]
+v, Z, A = sp.Symbol("v", real=True), sp.Symbol("Z", positive=True), sp.Symbol("A", positive=True)
+average = sp.integrate(sp.exp(2 * v * Z - A * v**2 / 2), (v, -sp.oo, sp.oo)) / sp.sqrt(2 * sp.pi)
+assert sp.simplify(average - sp.exp(2 * Z**2 / A - sp.log(A) / 2)) == 0  # the integral for D = 1
+
+by_arm = np.array([each.noise_by_arm for each in audits])  # with δ' = δ / K
+for arm in range(p.K):
+    require_rare(by_arm[:, arm] > 1, allowed=p.delta / p.K)
+report(f"""
+    SymPy confirms the integral for $D = 1$.
+    With δ′ = δ/K = {p.delta / p.K:.3g}, the first arm breaks this bound at some time in a share
+    {stats.proportion(by_arm[:, 0] > 1):.3f} of the {p.runs} runs. Such a run is no error, but
+    too many would be.
+""")
+
+# %% [markdown]
+# :::{prf:lemma} The confidence ellipsoid
+# :label: lemma-ellipsoid
+# Whenever the bound of {prf:ref}`lemma-self-normalised` holds,
+#
+# $$
+# \lVert \hat\theta_t - \theta \rVert_{A_t} \le \beta_t
+# = \tfrac12 \sqrt{G_t + 2\log(1/\delta')} + S,
+# $$
+#
+# and so $\lvert x^\top \hat\theta_t - x^\top \theta \rvert \le \beta_t \lVert x \rVert_{A_t^{-1}}$
+# for every $x$.
+# :::
+#
+# :::{prf:proof}
+# Put $r_s = x_s^\top \theta + \eta_s$ into the estimate: $A_t \hat\theta_t = (A_t - I)\theta + Z_t$.
+# So $\hat\theta_t - \theta = A_t^{-1}(Z_t - \theta)$, whose $A_t$-norm is
+# $\lVert Z_t - \theta \rVert_{A_t^{-1}}$. The triangle inequality splits this into noise and the
+# ridge's pull towards zero. The pull is at most $\lVert \theta \rVert \le S$, since no eigenvalue
+# of $A_t$ is below 1. For the last claim, apply the Cauchy–Schwarz inequality to $A_t^{-1/2} x$ and
+# $A_t^{1/2}(\hat\theta_t - \theta)$. ∎
+# :::
+
+# %% tags=["hide-input"]
+require(audits, "ridge")
+report(f"""
+    The policy's running estimates and squared widths equal a fresh solution to within
+    {power_of_ten(ROUNDING)} in every round.
+    The error reaches {require(audits, "ellipsoid"):.2f} of $\\beta_t$.
+""")
+
+# %% [markdown]
+# The algorithm does not use $\beta_t$. It uses $C$, which is simpler and larger.
+#
+# :::{prf:lemma} The multiplier is large enough
+# :label: lemma-radius
+# $G_t \le D \log(1 + N_t L^2 / D)$, and therefore $\beta_t \le C(t - t_i + 1, \delta')$.
+# :::
+#
+# :::{prf:proof}
+# The trace of $A_t$ is at most $D + N_t L^2$. The geometric mean of its $D$ eigenvalues is at most
+# their arithmetic mean, which gives the first claim. The arm cannot have been shown more often than
+# its age, so $G_t \le D \log\big(1 + (t - t_i + 1) L^2\big)$. Finally
+# $2\log(1/\delta') \le D \log(1/\delta')$, and this is where $d \ge 1$ is needed. ∎
+# :::
+
+# %% tags=["hide-input"]
+report(f"""$\\beta_t$ reaches {require(audits, "radius"):.2f} of the multiplier that was used.""")
+
+# %% [markdown]
+# :::{prf:lemma} All arms at once
+# :label: lemma-union
+# Let $E$ be the event that {prf:ref}`lemma-self-normalised` holds with $\delta' = \delta/K$ for
+# every arm. It has probability at least $1 - \delta$. On $E$, for every arm on offer in every
+# round,
+#
+# $$
+# \lvert x_{i,t}^\top \hat\theta_{i,t} - \mu_{i,t} \rvert
+# \le a(t - t_i + 1)\, \lVert x_{i,t} \rVert_{A_{i,t}^{-1}}.
+# $$
+# :::
+#
+# :::{prf:proof}
+# Each of the $K$ arms fails with probability at most $\delta/K$, so some arm fails with probability
+# at most $\delta$. Independence is not needed. Now use {prf:ref}`lemma-ellipsoid` and
+# {prf:ref}`lemma-radius`. ∎
+# :::
+
+# %% tags=["hide-input"]
+outside = [not each.on_event for each in audits]
+require_rare(outside, allowed=p.delta)
+report(f"""
+    $E$ fails in {sum(outside)} of {p.runs} runs, a share of {stats.proportion(outside):.3f}, where
+    {p.delta:g} is allowed. In the others, the chosen arm's error reaches
+    {require(audits, "interval"):.2f} of its bonus.
+""")
+
+# %% [markdown]
+# A test that never fires might simply be blind. So shrink the bound and watch it start to.
+
+# %% tags=["hide-input"]
+factors = np.linspace(0.2, 1, 17)
+ax = plots.figure(height=3)
+for label, ratios, look in [
+    ("the first arm", by_arm[:, 0], {"color": plots.ORANGE, "linestyle": "--", "marker": "s"}),
+    ("all arms: the event E", by_arm.max(axis=1), {"color": plots.BLUE, "linestyle": "-"}),
+]:
+    coverage = [stats.proportion(ratios <= factor) for factor in factors]
+    plots.points(ax, factors, coverage, label, **{"marker": "o"} | look)
+ax.axhline(1 - p.delta, color=plots.BLACK, linewidth=1, linestyle=":", label="1 − δ")
+ax.set(xlabel="factor applied to the self-normalised bound", ylabel="share of runs covered")
+plots.legend(ax)
+plots.show(
+    ax,
+    f"""How often the noise stays within a shrunken bound for a whole run: {p.runs} runs, with exact
+    binomial 95% intervals. All arms are covered in a share {coverage[-1]:.2f} at full size, and
+    {coverage[6]:.2f} at half size.""",
+    alt="Share of runs covered against the factor by which the bound is shrunk.",
+)
+
+# %% [markdown]
+# ## Step 2: an optimist loses at most the width
+#
+# So far any policy would do. The next lemma is the only one that uses the rule for choosing. Write
+# $\Delta_t$ for the regret of round $t$. For the chosen arm, write $a_t$ for its multiplier and
+# $w_t = \lVert x_{I_t,t} \rVert^2_{A_{I_t,t}^{-1}}$ for its squared width.
+#
+# :::{prf:lemma} Optimism
+# :label: lemma-optimism
+# On $E$, $\;\Delta_t \le 2 a_t \sqrt{w_t}$ in every round.
+# :::
+#
+# :::{prf:proof}
+# Let $j$ be the best arm. By {prf:ref}`lemma-union` its index is at least its rate. The chosen
+# arm's index is at least as large. And that index is its estimate plus one bonus, while its
+# estimate is within one more bonus of its rate:
+#
+# $$
+# \mu_{j,t} \le g_{j,t} \le g_{I_t,t} \le \mu_{I_t,t} + 2 a_t \sqrt{w_t}. \quad ∎
+# $$
+# :::
+
+# %% tags=["hide-input"]
+require(audits, "argmax")
+report(f"""
+    In every round the chosen arm has the largest index as recomputed from the log. A round's regret
+    reaches {require(audits, "optimism"):.2f} of $2 a_t \\sqrt{{w_t}}$.
+""")
+
+# %% [markdown]
+# ## Step 3: the widths cannot add up to much
+#
+# Nothing below is random. We will be able to sum $\log(1 + w_t)$ exactly, so first trade $w_t$ for
+# that.
+#
+# :::{prf:lemma} The factor $L^2 + 1$
+# :label: lemma-factor
+# $w_t \le (L^2 + 1) \log(1 + w_t)$.
+# :::
+#
+# :::{prf:proof}
+# The function $\log(1 + w) - w/(1 + w)$ is 0 at 0 and has derivative $w/(1+w)^2 \ge 0$. So
+# $w \le (1 + w)\log(1 + w)$. And $w_t \le L^2$, as no eigenvalue of $A$ is below 1. ∎
+# :::
+
+# %% tags=["hide-input"]
+w = sp.Symbol("w", positive=True)
+assert sp.simplify((sp.log(1 + w) - w / (1 + w)).diff(w) - w / (1 + w) ** 2) == 0
+report(
+    f"""SymPy confirms the derivative. The left side reaches {require(audits, "L² + 1"):.2f} of the right."""
+)
+
+# %% [markdown]
+# :::{prf:lemma} The elliptical potential
+# :label: lemma-potential
+# If arm $i$ is shown $N_i$ times in all and ends with the matrix $A_i$, then
+#
+# $$
+# \sum_{t:\, I_t = i} \log(1 + w_t) = \log\det A_i \le D \log\Big(1 + \frac{N_i L^2}{D}\Big).
+# $$
+# :::
+#
+# :::{prf:proof}
+# Write $A + x x^\top = A^{1/2} (I + z z^\top) A^{1/2}$ with $z = A^{-1/2} x$. The middle matrix has
+# the eigenvalue $1 + \lVert z \rVert^2 = 1 + w_t$ along $z$, and 1 in all other directions. So each
+# showing adds exactly $\log(1 + w_t)$ to $\log\det A$, which starts at 0. The inequality is
+# {prf:ref}`lemma-radius`. ∎
+# :::
+#
+# This is the heart of the proof. Showing an uncertain arm inflates its determinant, and the
+# determinant can grow only polynomially. With the constant feature alone, $w$ runs through
+# $1, \frac12, \frac13, \dots$ and the sum is $\log\frac21 + \log\frac32 + \dots = \log(N + 1)$.
+
+# %% tags=["hide-input"]
+M, x = sp.Matrix(3, 3, sp.symbols("m:9")), sp.Matrix(sp.symbols("x:3"))
+assert sp.expand((M + x * x.T).det() - M.det() - (x.T * M.adjugate() * x)[0]) == 0
+
+require(audits, "telescoping")
+report(f"""
+    SymPy confirms the change in the determinant for $D = 3$.
+    For every arm in every run, the policy's own widths sum to the log-determinant to within
+    {power_of_ten(ROUNDING)}. The sum reaches {require(audits, "potential"):.2f} of its limit.
+""")
+
+# %% [markdown]
+# :::{prf:lemma} Cauchy–Schwarz
+# :label: lemma-sum
+# $\sum_t 2 a_t \sqrt{w_t} \le B(n)$.
+# :::
+#
+# :::{prf:proof}
+# No multiplier exceeds $\bar a = C(n, \delta/K)$. Use that, then the Cauchy–Schwarz inequality,
+# then {prf:ref}`lemma-factor`, and then {prf:ref}`lemma-potential` with $N_i \le n$ for each arm:
+#
+# $$
+# \begin{aligned}
+# \sum_t 2 a_t \sqrt{w_t}
+# &\le 2\bar a \sum_t \sqrt{w_t} \le 2\bar a \sqrt{n \sum\nolimits_t w_t} \\
+# &\le 2\bar a \sqrt{n (L^2 + 1) \sum\nolimits_t \log(1 + w_t)} \\
+# &\le 2\bar a \sqrt{n (L^2 + 1) K D \log(1 + nL^2/D)}. \quad ∎
+# \end{aligned}
+# $$
+# :::
+#
+# On $E$, {prf:ref}`lemma-optimism` and {prf:ref}`lemma-sum` give $R(n) = \sum_t \Delta_t \le B(n)$.
+# By {prf:ref}`lemma-union`, $E$ has probability at least $1 - \delta$. That proves
+# {prf:ref}`regret-theorem`.
+
+# %% tags=["hide-input"]
+bound = regret_bound(p.n, arms=p.K, features=p.d, L=np.sqrt(p.d + 1), S=1, delta=p.delta)
+regret = stats.mean([each.chain["regret"] for each in audits])
+report(f"""
+    The tightest link of that chain has a ratio of {require(audits, "chain"):.2f}. The regret is
+    {regret} and the bound {bound:,.0f}; the worst run reaches {require(audits, "bound"):.4f} of it.
+""")
+
+# %% [markdown]
+# ## Verdict
+
+# %% tags=["hide-input"]
+inside = p.runs - sum(outside)
+claim(
+    "Paper 1",
+    "Theorem 1 bounds the regret.",
+    "With probability 1 − δ, and δ shared among all the arms that ever appear.",
+    f"""Our proof gives the printed bound. Every lemma holds in every round of the {inside} runs out
+    of {p.runs} that are inside its event.""",
+    CAVEATS if inside else UNDECIDED,  # a violated lemma has stopped the notebook before this
+)
+in_brief(f"""
+    Nine lemmas give the printed bound, with probability 1 − δ. Each was tested in every round of
+    {p.runs} runs, and none was violated. Here the regret is {regret} and the bound {bound:,.0f}.
+""")
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** What is the smallest constant that can replace $L^2 + 1$ in {prf:ref}`lemma-factor`?
+
+# %% tags=["solution"]
+say(r"""
+    Since $\log(1 + w)$ is concave and 0 at 0, the ratio $w / \log(1 + w)$ increases. Its largest
+    value is at $w = L^2$, so the constant is $\kappa(L^2)$, with $\kappa(u) = u / \log(1 + u)$.
+""")
+table({L2: {"L² + 1": L2 + 1, "κ": f"{L2 / np.log1p(L2):.2f}"} for L2 in (2, 4, 10)}, "L²")
+
+# %% [markdown]
+# **2.** Show that {prf:ref}`lemma-radius` is false for $d = 0$.
+
+# %% tags=["solution"]
+say(f"""
+    Take a new arm, so that $G = 0$, with $L = 1$, $S = 0$ and δ′ = 0.01. Then β is
+    {np.sqrt(2 * np.log(100)) / 2:.3f} but $C(1, δ′)$ is only {radius(1, 0.01, 1, 1, 0):.3f}: the
+    formula has one log(1/δ′) where two are needed.
+""")
