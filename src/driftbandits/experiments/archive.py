@@ -1,6 +1,7 @@
 """Results that come from a stored long run where it has them, and from simulation otherwise."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -43,9 +44,10 @@ class Archive:
             self.worlds.append(describe(world))
         return self.worlds.index(describe(world))
 
-    def runs_held(self, world: World, seed: int) -> int:
-        number = self._number(world)
-        return len({run for w, _, s, run in self.rows if (w, s) == (number, seed)})
+    def runs_held(self, world: World, seed: int, policies: Iterable[str]) -> int:
+        """How many runs are stored for every one of these policies."""
+        number, counts = self._number(world), Counter(key[:3] for key in self.rows)
+        return min(counts[number, policy, seed] for policy in policies)
 
     def results(self, world: World, policies: Policies, runs: int, seed: int) -> Results:
         specs, number, fresh = labelled(policies, world), self._number(world), self.fresh(world)

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from driftbandits.compiler import PACKAGE
+from driftbandits.experiments.results import TOTALS
 from driftbandits.experiments.store import write_atomically
 from driftbandits.inputs import InputError
 
@@ -35,4 +36,4 @@ def load(name: str, folder: Path = RESULTS) -> tuple[pd.DataFrame, dict[str, Any
         about = json.loads(file.readline().removeprefix("#"))
         if about["format"] > FORMAT:
             raise InputError(f"{name}.csv has format {about['format']}; upgrade driftbandits")
-        return pd.read_csv(file, float_precision="round_trip"), about
+        return pd.read_csv(file, converters=dict.fromkeys(TOTALS, float)), about

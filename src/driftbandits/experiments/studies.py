@@ -18,6 +18,10 @@ class Figure4Point(NamedTuple):
     held_out: dict[str, str]
     """Each family's best on separate runs."""
 
+    def contenders(self) -> dict[str, str]:
+        """The policies that are close enough to need more runs than the paper's."""
+        return {family: policy for family, policy in self.held_out.items() if "UCB" in family}
+
 
 def figure4_point(archive: Archive, world: NewsWorld, runs: int, seed: int) -> Figure4Point:
     candidates = flatten(grids.NEWS_GRID)
@@ -28,7 +32,8 @@ def figure4_point(archive: Archive, world: NewsWorld, runs: int, seed: int) -> F
 
 def figure4(archive: Archive) -> None:
     for horizon in grids.HORIZONS:
-        figure4_point(archive, NewsWorld(horizon=horizon), runs=20, seed=0)
+        point = figure4_point(archive, NewsWorld(horizon=horizon), runs=20, seed=0)
+        archive.results(point.grid.world, point.contenders(), runs=100, seed=0)
 
 
 STUDIES: dict[str, Any] = {"figure4": figure4}

@@ -1,0 +1,164 @@
+"""The speed and memory targets. `make bench` runs this; `ARGS=--protocol` adds all of Figure 4."""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+
+import numpy as np
+
+from driftbandits import EvolvingWorld, NewsWorld, run
+from driftbandits.decaying import DecayingUCB
+from driftbandits.decaying.decaying_ucb import feature_speeds
+from driftbandits.decaying.simulate import play_run
+from driftbandits.experiments import grids
+from driftbandits.experiments.runner import run_worlds
+from driftbandits.experiments.specs import parse_policy
+from driftbandits.experiments.tuning import flatten
+from driftbandits.policy import stream
+
+WORLD, C = NewsWorld(horizon=10**6), 0.1
+os.environ |= {"DRIFTBANDITS_CACHE": "off"}
+missed = []
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def show(name, value, unit, at_least=None, at_most=None):
+    target = "" if at_least is at_most is None else f"  (target {at_least or at_most:g})"
+    if value < (at_least or 0) or value > (at_most or np.inf):
+        missed.append(name)
+        target += " MISSED"
+    print(f"{name:<58}{value:>12,.1f} {unit}{target}", flush=True)
+
+
+def compiled(make, world=WORLD, repeats=3):
+    """Nanoseconds a round for the whole loop, world included, and the clicks earned."""
+    tiny = world.but(horizon=10)
+    play_run(tiny.instance(0, 0), make(tiny.setting()))
+    earned = []
+
+    def work():
+        earned.append(play_run(world.instance(0, 0), make(world.setting()))[-1])
+
+    return min(seconds(work) for _ in range(repeats)) / world.horizon * 1e9, earned[0]
+
+
+def numpy_loop(features):
+    """Algorithm 1 vectorised over the arms, on the same run; returns the clicks earned."""
+    articles, n, D = WORLD.instance(0, 0), WORLD.horizon, features + 1
+    speeds = np.array(feature_speeds(features, WORLD.decay_scale * n))
+    inverse, theta = np.tile(np.eye(D), (WORLD.arms, 1, 1)), np.zeros((WORLD.arms, D))
+    outcomes, rng, earned = stream(0, 0, "outcomes"), stream(0, 0, "policy"), 0.0
+    counts = np.searchsorted(articles.birth, np.arange(1, n + 1), "right").tolist()
+    for t, count in enumerate(counts, start=1):
+        age = t - articles.birth[:count]
+        x = 1 / np.sqrt(1 + age[:, None] * speeds)
+        gain = np.einsum("ijk,ik->ij", inverse[:count], x)
+        estimate, variance = np.einsum("ij,ij->i", x, theta[:count]), np.einsum("ij,ij->i", x, gain)
+        index = estimate + C * np.sqrt(np.log(age + 1) * variance)
+        best = np.flatnonzero(index == index.max())
+        arm = best[int(rng.random() * len(best))] if len(best) > 1 else best[0]
+        rate = articles.rate(arm, t)
+        step = gain[arm] / (1 + variance[arm])
+        theta[arm] += step * ((outcomes.random() < rate) - estimate[arm])
+        inverse[arm] -= np.outer(step, gain[arm])
+        earned += rate
+    return earned
+
+
+def river_loop(linucb, rounds):
+    """river's LinUCB with an arm's own features, on rounds spread over the same run."""
+    articles, speeds = WORLD.instance(0, 0), feature_speeds(3, WORLD.decay_scale * WORLD.horizon)
+    policy, outcomes = linucb(seed=0), stream(0, 0, "outcomes")
+    for t in np.linspace(1, WORLD.horizon, rounds).astype(int).tolist():
+        arms = np.flatnonzero(articles.birth <= t).tolist()
+        context = {k: (1 + speed * t) ** -0.5 for k, speed in enumerate(speeds)}
+        arm = policy.pull(arms, context=context)
+        policy.update(arm, context, float(outcomes.random() < articles.rate(arm, t)))
+
+
+def one_core():
+    print("One core, n = 1e6, c = 0.1")
+    fast = {}
+    for d in 3, 5, 9:
+        full, full_earned = compiled(partial(DecayingUCB, features=d, c=C), repeats=1)
+        fast[d] = compiled(parse_policy(f"decaying-ucb:features={d},c={C}", WORLD))
+        assert fast[d][1] == full_earned
+        show(f"Decaying-UCB-{d}, full scan", full, "ns/round")
+        show(f"Decaying-UCB-{d}", fast[d][0], "ns/round")
+        show(f"Decaying-UCB-{d}, gain over the full scan", full / fast[d][0], "x", at_least=10)
+    earned = []
+    slow = seconds(lambda: earned.append(numpy_loop(3))) / WORLD.horizon * 1e9
+    assert np.isclose(earned[0], fast[3][1], rtol=1e-9), "the NumPy loop did other work"
+    show("Decaying-UCB-3, vectorised NumPy", slow, "ns/round")
+    show("Decaying-UCB-3, gain over NumPy", slow / fast[3][0], "x", at_least=150)
+    try:
+        from river.bandit import LinUCBDisjoint
+    except ImportError:
+        print("river is not installed; it comes with the `bench` extra")
+    else:
+        river = seconds(lambda: river_loop(LinUCBDisjoint, 2000)) / 2000 * 1e9
+        show("river's LinUCB, 4 weights an arm, 2,000 rounds", river, "ns/round")
+    for policy in f"ucb:c={C}", "exp3s", "random":
+        show(policy, compiled(parse_policy(policy, WORLD))[0], "ns/round")
+
+
+def scaling():
+    policy, base = parse_policy("decaying-ucb", WORLD), None
+    for n in 10**6, 10**7, 10**8:
+        world = NewsWorld(horizon=n)
+        cost = seconds(partial(world.simulate, policy)) / n * 1e9
+        base = base or cost
+        show(
+            f"Decaying-UCB-3 with its regret, n = {n:.0e}",
+            cost,
+            "ns/round",
+            at_most=round(1.2 * base),
+        )
+
+
+def paper_two():
+    world, five = EvolvingWorld(), grids.EVOLVING_POLICIES
+    run(world, five, runs=1)
+    close = world.but(matrix=[[0.9, 0.8], [0.75, 0.85]])
+    fixed = [world, close, world.but(initial=[0.1, 0.9]), world.but(initial="random")]
+    took = seconds(lambda: run_worlds(fixed, five, 500, 0))
+    took += seconds(lambda: run_worlds(grids.random_worlds(world, 25, 0), five, 50, 0, True))
+    show("Paper 2, every experiment, all cores", took, "s", at_most=30)
+
+
+def small_rerun():
+    command = [sys.executable, "-m", "driftbandits", "run", "decaying", "--runs", "3"]
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"env": os.environ | {"NUMBA_CACHE_DIR": folder}, "capture_output": True}
+        for when in "first time, compiling", "again":
+            took = seconds(lambda: subprocess.run(command, check=True, **options))
+            show(f"`run decaying --runs 3`, {when}", took, "s")
+
+
+def protocol():
+    worlds = [NewsWorld(horizon=n) for n in grids.HORIZONS]
+    took = seconds(lambda: run_worlds(worlds, flatten(grids.NEWS_GRID), 20, 0))
+    show(f"Figure 4's whole protocol, {os.cpu_count()} cores", took / 60, "min", at_most=20)
+
+
+if __name__ == "__main__":
+    for part in (
+        one_core,
+        scaling,
+        paper_two,
+        small_rerun,
+        *[protocol] * ("--protocol" in sys.argv),
+    ):
+        part()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    show("Peak memory of this process, all workers together", peak, "MB", at_most=500)
+    sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
