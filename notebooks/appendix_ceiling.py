@@ -61,6 +61,7 @@ p = parameters(globals(), "horizon", "features", "c")
 # $$
 # :::
 #
+# While the arms on offer stay the same the multiplier only rises, so $a$ is its value at $t_1$.
 # For $f = (1 + v \cdot \text{age})^{-1/2}$ the curvature is $f'' = \frac34 v^2 f^5$, and for an
 # exponential it is $v^2 f$. Both are largest at the start of the window. For any other feature we
 # have no such bound, and every arm is scored. The code adds $10^{-9}(1 + a)$ for rounding.
@@ -69,7 +70,9 @@ p = parameters(globals(), "horizon", "features", "c")
 listing(PrunedDecayingUCB.ceiling)
 
 # %% tags=["hide-input"]
-policy = pruned(DecayingUCB(Setting(1, 1, 1000), features=2, c=0, scale=0.5, spread=4), 1000)
+policy = pruned(
+    DecayingUCB(Setting(1, 1, 1000), features=2, c=0.002, clock="global", scale=0.5, spread=4), 1000
+)
 policy.birth[0], policy.theta[0] = 1, [0, 0.3, -0.2]  # an estimate that rises, then falls
 rounds, ends_only, ceilings = np.arange(1, 1201), [], []
 indices = np.array([policy.index(t, 0) for t in rounds])
@@ -115,8 +118,8 @@ say(f"""
     hundreds of random worlds, features, multipliers and windows, and `make bench` measures the gain.
 """)
 in_brief("""
-    A waiting arm's index cannot rise faster than its features bend. That lets the simulation skip
-    arms that cannot win, and choose exactly what Algorithm 1 would.
+    Within a window, a waiting arm's index exceeds its larger end value only by what its features
+    bend. That lets the simulation skip arms that cannot win, and choose exactly what Algorithm 1 would.
 """)
 
 # %% [markdown]

@@ -39,6 +39,7 @@ from driftbandits.report.prose import (
     MET,
     REPRODUCED,
     UNDECIDED,
+    by_side,
     claim,
     finding,
     in_brief,
@@ -117,7 +118,7 @@ meaning = {
     "L² + 1": "factor L² + 1 (7)",
     "telescoping": "potential, equality (8)",
     "potential": "potential, limit (8)",
-    "chain": "Cauchy–Schwarz (9)",
+    "chain": "the whole chain (9)",
     "bound": "**regret ≤ bound**",
 }
 columns = {"no fault": honest, **broken}
@@ -137,7 +138,9 @@ by_bound = [fault for fault in FAULTS if caught[fault]["bound"]]
 unseen = [fault for fault in FAULTS if fault not in found]
 say(f"""
     The checks catch {len(found)} of the {len(FAULTS)} faults and never accuse the true algorithm.
-    The final bound alone catches {listed(by_bound)}. The first two rows test the clicks and the
+    The final bound alone catches {listed(by_bound)}: it is {world.theorem(p.delta).bound():,.0f} clicks
+    in {p.n:,} rounds. Two rows are no lemmas but compare the policy with a fresh calculation. The
+    first two rows test the clicks and the
     mathematics, not the policy, so no fault of a policy should show there.
     {f"This world is too small to expose: {listed(unseen)}." if unseen else ""}
 """)
@@ -165,12 +168,13 @@ for name, small in {"two arms": duel, "an arrival": relay}.items():
     rejected[name] = [f"{np.sum(race[label]['regret'] > bound)} of {label}'s" for label in racers]
     rows[name] = {
         "changes of best arm": int(np.count_nonzero(np.diff(np.nanargmax(rates, axis=1)))),
-        "trivial bound": f"{np.sum(np.nanmax(rates, axis=1) - np.nanmin(rates, axis=1)):,.0f}",
+        "worst-arm bound": f"{np.sum(np.nanmax(rates, axis=1) - np.nanmin(rates, axis=1)):,.0f}",
         "Theorem 1": f"{bound:,.0f}",
     } | {label: race.mean(label) for label in racers}
 table(rows, "world")
 say(f"""
-    Here the trivial bound is the regret of always showing the worst arm. Of {p.runs} runs each,
+    The worst-arm bound, a tighter trivial bound, is the regret of always showing the worst arm.
+    Of {p.runs} runs each,
     the theorem's bound rejects {listed(rejected["two arms"])} in the first world, and
     {listed(rejected["an arrival"])} in the second.
 """)
@@ -179,7 +183,7 @@ say(f"""
 # ## Where the slack is
 #
 # The proof is a chain of inequalities, and we can evaluate every link on a run. Two of its links
-# are wasteful for no good reason, and mending them gives sharper bounds for the same algorithm.
+# are easy to tighten, which gives sharper bounds for the same algorithm.
 #
 # First, a round's regret is also at most the largest gap $\Delta$. Let $\bar a_i$ be the largest
 # multiplier with which arm $i$ was shown, $u_i = \min(L^2, \Delta^2 / 4\bar a_i^2)$ and
@@ -236,7 +240,13 @@ table(
     }
     | {f"*{name} bound*": {"value": value} for name, value in others.items()}
 )
-say(f"The costliest step is *{max(costs, key=costs.get)}*.")
+useful = [
+    name for name in ("data-dependent", "Jensen") if others[name].mean < others["worst-arm"].mean
+]
+say(f"""
+    The costliest step is *{max(costs, key=costs.get)}*. Sharper bounds that are below the worst-arm
+    bound here, on average: {listed(useful)}.
+""")
 
 # %% [markdown]
 # ### Does regret grow like $\sqrt{Kn}$?
@@ -282,6 +292,13 @@ plots.show(
     0.5.""",
     alt="Two log-log plots of measured regret, the bound and a square-root reference line.",
 )
+words = "more slowly than", "faster than", "at a rate that we cannot tell from"
+pace = {axis: by_side(slope, *words, of=0.5) for axis, slope in slopes.items()}
+say(f"""
+    So at these sizes regret grows {pace["horizon n"]} $\\sqrt n$, and {pace["arms K"]} $\\sqrt K$. A
+    steeper slope does not contradict the theorem, since a curve far below a bound can climb faster
+    than the bound for a long while. Note too that more arms mean smaller gaps between them.
+""")
 
 # %% [markdown]
 # ## The small print
@@ -297,14 +314,16 @@ plots.show(
 # then spends $\delta \sum_i 1/k_i$, which is more than $\delta$ as soon as an arm arrives late.
 #
 # But $C$ has room to spare. The constant feature makes $L \ge 1$, and $D \ge 2$, so
-# $1 + (N + 1)L^2 \ge 2(1 + NL^2/D)$. With Lemma 4 this gives
+# $1 + (N + 1)L^2 \ge 2(1 + NL^2/D)$. An arm's showings obey $N + 1 \le t - t_i + 1$, and Lemma 4
+# bounds $G_t$ by $D \log(1 + NL^2/D)$. Together these give
 #
 # $$
 # D \log\frac{1 + (t - t_i + 1) L^2}{\delta'} \ge G_t + 2 \log\frac{1}{(\delta'/2)^{D/2}}.
 # $$
 #
-# So the multiplier $C(\cdot, \delta')$ really fails with probability at most $(\delta'/2)^{D/2}$,
-# and the printed one with probability at most $\sum_i (\delta / 2k_i)^{D/2}$. If no arm leaves, the
+# Now use Lemmas 2 and 3 with $(\delta'/2)^{D/2}$ in place of $\delta'$. The multiplier
+# $C(\cdot, \delta')$ really fails with at most that probability, and the printed one with
+# probability at most $\sum_i (\delta / 2k_i)^{D/2}$. If no arm leaves, the
 # $j$-th to arrive has $k_j \ge j$, and for $D \ge 3$ the sum converges.
 
 # %%
@@ -336,10 +355,11 @@ say(f"""
 """)
 
 # %% [markdown]
-# For $d = 1$, or when arms leave, this argument does not reach $1 - \delta$. That is a gap in the
-# proof; we have no counterexample. It can be closed without knowing $K$: give the $j$-th arrival
+# For $d = 1$, or when arms leave, this argument need not reach $1 - \delta$. That is a gap in the
+# proof, and we did not search for a counterexample. It can be closed without knowing $K$: give the
+# $j$-th arrival
 # $\delta / (j(j+1))$. These sum to at most $\delta$, and the bound holds with
-# $C\big(n, \delta/(K(K+1))\big)$. In practice the four readings behave like this.
+# $C\big(n, \delta/(K(K+1))\big)$. In the test world, the four readings behave like this.
 
 # %% tags=["hide-input"]
 readings = {
@@ -363,15 +383,23 @@ table(rows, f"multiplier ({p.runs} runs)")
 # ## The paper's experiment is outside its theorem
 #
 # The theorem needs rates that are exactly linear in the features, but no mix of the features equals
-# a decay curve with a different time scale. How near can one get? For time scales across their
-# whole distribution, a linear program finds the least possible worst-case error $\varepsilon$.
+# a decay curve with a different time scale. How near can one get? For the 100 articles of one
+# run, a linear program finds the least worst-case error $\varepsilon$, among weights whose sizes sum
+# to at most 1 (so $S = 1$).
 #
-# If every rate is within $\varepsilon$ of linear, the proof can be mended. The errors $e_s$ add
-# $x^\top A^{-1} \sum_s e_s x_s$ to an estimate, and by Cauchy–Schwarz that is at most
-# $\varepsilon \sqrt{N} \lVert x \rVert_{A^{-1}}$. So add $\varepsilon\sqrt N$ to the multiplier.
+# Suppose that every rate is $x^\top \theta + e$ with $\lvert e \rvert \le \varepsilon$. The errors
+# add $\sum_s e_s\, x^\top A^{-1} x_s$ to an estimate. Since
+#
+# $$
+# \sum_s (x^\top A^{-1} x_s)^2 = x^\top A^{-1} (A - I) A^{-1} x \le \lVert x \rVert^2_{A^{-1}},
+# $$
+#
+# Cauchy–Schwarz bounds that by $\varepsilon \sqrt{N} \lVert x \rVert_{A^{-1}}$. So consider a
+# *modified* algorithm that knows $\varepsilon$ and adds $\varepsilon\sqrt N$ to its multiplier.
 # Optimism then gives $\Delta_t \le 2\varepsilon + 2(a_t + \varepsilon\sqrt{N})\sqrt{w_t}$. Over the
-# showings $k = 1, \dots, N_i$ of one arm, Cauchy–Schwarz and Lemma 8 bound
-# $\sum_k \sqrt{(k-1) w_k}$ by $N_i \sqrt{\kappa(L^2) \log\det A_i / 2}$. Summing over the arms
+# showings $k = 1, \dots, N_i$ of one arm, $\sum_k (k - 1) \le N_i^2/2$ and
+# $\sum_k w_k \le \kappa(L^2) \log\det A_i$. By Cauchy–Schwarz again,
+# $\sum_k \sqrt{(k-1) w_k} \le N_i \sqrt{\kappa(L^2) \log\det A_i / 2}$. Summing over the arms
 # gives the *misspecified bound*
 #
 # $$
@@ -380,8 +408,8 @@ table(rows, f"multiplier ({p.runs} runs)")
 
 # %%
 ages = np.r_[0, np.geomspace(1e-5, 50, 200)]  # in units of λ, up to the whole run
-scales = -np.log1p(-(np.arange(20) + 0.5) / 20)  # quantiles of the exponential law
-curves = GAP * features_at(ages, 1 / scales).T
+drawn = NewsWorld(horizon=50).instance(p.seed, 0)  # λ = 1
+curves = (drawn.peak * features_at(ages, drawn.speed)).T
 errors = {
     d: [distance_from_span(y, features_at(ages, feature_speeds(d, 1)), S=1) for y in curves]
     for d in paper
@@ -392,29 +420,36 @@ rows = {}
 for features, theorem in paper.items():
     wide, worst = theorem.but(S=1), max(errors[features])
     rows[features] = {
-        "median ε": f"{np.median(errors[features]):.5f}",
+        "median ε": f"{np.median(errors[features]):.6f}",
         "largest ε": f"{worst:.4f}",
         "B(n) ÷ trivial": f"{wide.bound() / (wide.n * GAP):.1f}",
         "the term in ε ÷ trivial": f"{(wide.misspecified_bound(worst) - wide.bound()) / (wide.n * GAP):.2f}",
     }
 table(rows, "features")
-say(f"""
-    These are for 20 quantiles of the time scale, an initial rate of {GAP}, weights whose sizes sum
-    to at most $S = 1$, and $n = 10^7$. The term in ε is linear in $n$, so no horizon removes it.
+say("""
+    The last two columns are for $n = 10^7$. The term in ε grows at least linearly in $n$, so no
+    horizon removes it.
 """)
 
 # %% [markdown]
-# The experiment departs in a second way: it tunes the multiplier. What would the proved one cost?
+# The experiment departs in a second way: it tunes the multiplier. What would the theorem's formula
+# cost? We are kind to it, with $S = 0.15$ and no allowance for $\varepsilon$; a multiplier that is
+# really proved for this world would be larger still. The tuned one is $c = 0.1$, the usual winner of
+# [the grid](decaying_experiment.ipynb).
 
 # %%
 news = NewsWorld(horizon=p.by_profile(10**5, 300_000, 10**6))
-policies = {"tuned": "decaying-ucb:c=0.1", "proved": proved(3, more="S=0.15"), "Random": "random"}
+policies = {
+    "tuned": "decaying-ucb:c=0.1",
+    "Theorem 1's": proved(3, more="S=0.15"),
+    "Random": "random",
+}
 race = run(news, policies, runs=p.runs, seed=p.seed)
 
 # %% tags=["hide-input"]
 sizes = {
     "tuned": 0.1 * np.sqrt(np.log(news.horizon)),
-    "proved": paper[3].but(n=news.horizon).multiplier(),
+    "Theorem 1's": paper[3].but(n=news.horizon).multiplier(),
 }
 table(
     {
@@ -425,7 +460,7 @@ table(
     f"n = {news.horizon:,}, {p.runs} runs",
 )
 say(f"""
-    The proved multiplier has {race.ratio("proved", "tuned"):.1f} times the tuned one's regret. Even
+    The theorem's multiplier has {race.ratio("Theorem 1's", "tuned"):.1f} times the tuned one's regret. Even
     the top of the paper's grid, c = 1, gives a multiplier of only
     {np.sqrt(np.log(news.horizon)):.2f}.
 """)
@@ -444,7 +479,7 @@ claim(
     "Theorem 1 holds as printed.",
     "With δ divided among the arms on offer, and probability 1 − δ².",
     f"""If no arm leaves, we prove 1 − δ from d = {min(safe)} and 1 − δ² from d = {min(literal)}.
-    The other cases are open, and have a repair.""",
+    The other cases are open; a slightly larger multiplier and bound cover them with 1 − δ.""",
     REPRODUCED if len(literal) == len(anywhere) else CAVEATS,
 )
 claim(
@@ -459,8 +494,8 @@ claim(
     "Paper 1",
     "Theory and experiment vouch for the same algorithm.",
     "The theorem constrains the regret in the paper's experiment.",
-    f"""There the bound is {span}, and the proved multiplier has
-    {race.ratio("proved", "tuned"):.1f} times the tuned one's regret ({p.runs} runs).""",
+    f"""There the bound is {span}, and the theorem's multiplier has
+    {race.ratio("Theorem 1's", "tuned"):.1f} times the tuned one's regret ({p.runs} runs).""",
     verdict([1 if min(multiples) < 1 else -1]),
 )
 claim(

@@ -24,7 +24,7 @@ import sympy as sp
 
 from driftbandits import stats
 from driftbandits.decaying import regret_bound
-from driftbandits.decaying.checks import ROUNDING, audit, require, require_rare
+from driftbandits.decaying.checks import ROUNDING, alarm_at, audit, require, require_rare
 from driftbandits.decaying.linear import LinearWorld
 from driftbandits.decaying.theory import radius
 from driftbandits.experiments.specs import parse_policy
@@ -51,6 +51,8 @@ def report(text):
 # %% [markdown]
 # ## The statement
 #
+# Recall that arm $i$ arrives in round $t_i$, that $x_{i,t}$ are its features and $g_{i,t}$ its index,
+# and that $R(n)$ is the regret after $n$ rounds.
 # Write $D = d + 1$ for the number of features and $K$ for the number of arms that ever appear. For
 # a positive definite matrix $M$, write $\lVert x \rVert_M = \sqrt{x^\top M x}$. Logarithms are
 # natural. We assume:
@@ -58,7 +60,7 @@ def report(text):
 # 1. Rewards lie in $[0, 1]$. Given the past and the choice $I_t = i$, the mean of $r_t$ is exactly
 #    $\mu_{i,t} = x_{i,t}^\top \theta_i$.
 # 2. $\lVert x_{i,t} \rVert \le L$ and $\lVert \theta_i \rVert \le S$, and $d \ge 1$.
-# 3. The weights and the rounds in which each arm is on offer are fixed in advance.
+# 3. The weights, the features and the rounds in which each arm is on offer are fixed in advance.
 #
 # :::{prf:theorem} The regret of Time-decaying UCB
 # :label: regret-theorem
@@ -68,8 +70,8 @@ def report(text):
 # C(t, \delta') = \frac12 \sqrt{D \log\frac{1 + tL^2}{\delta'}} + S.
 # $$
 #
-# If the algorithm uses the multiplier $a(t) = C(t, \delta/K)$, then with probability at least
-# $1 - \delta$,
+# If the algorithm gives arm $i$ in round $t$ the multiplier $C(t - t_i + 1, \delta/K)$, then with
+# probability at least $1 - \delta$,
 #
 # $$
 # R(n) \le B(n) = 2\,C(n, \delta/K) \sqrt{K n D (L^2 + 1) \log\left(1 + \frac{nL^2}{D}\right)}.
@@ -93,8 +95,8 @@ def report(text):
 #
 # Each lemma is followed by a test on simulated runs. The paper's news world will not do, since its
 # curves are not exactly linear in the features. So we draw arms whose curves are: weights that are
-# positive and sum to at most 1, which gives $S = 1$, $L^2 = D$ and rates in $[0, 1]$. Half the arms
-# are there from the start and the others arrive.
+# positive and sum to at most 1, which gives $S = 1$ and rates in $[0, 1]$. No feature exceeds 1,
+# so $L^2 = D$. Half the arms are there from the start and the others arrive.
 
 # %%
 world = LinearWorld(horizon=p.n, arms=p.K, features=p.d)
@@ -107,14 +109,14 @@ say(f"""
     the same code as the news experiment. An *audit* records the policy's estimate, width and
     multiplier in every round, and solves the regression afresh from the log of clicks. For an
     inequality it reports the largest ratio of the left side to the right. `require` stops this
-    notebook if a ratio exceeds 1.
+    notebook if a ratio exceeds 1, unless the lemma assumes a likely event that failed in that run.
 """)
 
 # %% [markdown]
 # ## Step 1: the estimates are good
 #
-# The *noise* in round $t$ is $\eta_t = r_t - \mu_{I_t,t}$. Its tails are no heavier than those of a
-# normal variable with standard deviation $1/2$. That is the $\frac12$ in $C$.
+# The *noise* in round $t$ is $\eta_t = r_t - \mu_{I_t,t}$. Its moment generating function is at most
+# that of a normal variable with standard deviation $1/2$. That is the $\frac12$ in $C$.
 #
 # :::{prf:lemma} Sub-Gaussian noise
 # :label: lemma-noise
@@ -191,7 +193,7 @@ report(f"""
     SymPy confirms the integral for $D = 1$.
     With δ′ = δ/K = {p.delta / p.K:.3g}, the first arm breaks this bound at some time in a share
     {stats.proportion(by_arm[:, 0] > 1):.3f} of the {p.runs} runs. Such a run is no error, but
-    too many would be.
+    {alarm_at(p.runs, p.delta / p.K)} of them would stop the notebook.
 """)
 
 # %% [markdown]
@@ -252,7 +254,7 @@ report(f"""$\\beta_t$ reaches {require(audits, "radius"):.2f} of the multiplier 
 #
 # $$
 # \lvert x_{i,t}^\top \hat\theta_{i,t} - \mu_{i,t} \rvert
-# \le a(t - t_i + 1)\, \lVert x_{i,t} \rVert_{A_{i,t}^{-1}}.
+# \le C(t - t_i + 1, \delta/K)\, \lVert x_{i,t} \rVert_{A_{i,t}^{-1}}.
 # $$
 # :::
 #
@@ -267,7 +269,8 @@ outside = [not each.on_event for each in audits]
 require_rare(outside, allowed=p.delta)
 report(f"""
     $E$ fails in {sum(outside)} of {p.runs} runs, a share of {stats.proportion(outside):.3f}, where
-    {p.delta:g} is allowed. In the others, the chosen arm's error reaches
+    {p.delta:g} is allowed; {alarm_at(p.runs, p.delta)} would stop the notebook. In the other runs,
+    the error of any arm on offer reaches
     {require(audits, "interval"):.2f} of its bonus.
 """)
 
@@ -326,7 +329,8 @@ report(f"""
 # %% [markdown]
 # ## Step 3: the widths cannot add up to much
 #
-# Nothing below is random. We will be able to sum $\log(1 + w_t)$ exactly, so first trade $w_t$ for
+# This step holds on every run, lucky or not. We will be able to sum $\log(1 + w_t)$ exactly, so
+# first trade $w_t$ for
 # that.
 #
 # :::{prf:lemma} The factor $L^2 + 1$
@@ -349,10 +353,10 @@ report(
 # %% [markdown]
 # :::{prf:lemma} The elliptical potential
 # :label: lemma-potential
-# If arm $i$ is shown $N_i$ times in all and ends with the matrix $A_i$, then
+# If arm $i$ is shown $N_i$ times in all and ends with the matrix $A_{i,n+1}$, then
 #
 # $$
-# \sum_{t:\, I_t = i} \log(1 + w_t) = \log\det A_i \le D \log\Big(1 + \frac{N_i L^2}{D}\Big).
+# \sum_{t:\, I_t = i} \log(1 + w_t) = \log\det A_{i,n+1} \le D \log\Big(1 + \frac{N_i L^2}{D}\Big).
 # $$
 # :::
 #
@@ -408,6 +412,7 @@ regret = stats.mean([each.chain["regret"] for each in audits])
 report(f"""
     The tightest link of that chain has a ratio of {require(audits, "chain"):.2f}. The regret is
     {regret} and the bound {bound:,.0f}; the worst run reaches {require(audits, "bound"):.4f} of it.
+    {"No policy could exceed a bound above $n$, so this last check proves nothing here." * (bound >= p.n)}
 """)
 
 # %% [markdown]
@@ -419,13 +424,15 @@ claim(
     "Paper 1",
     "Theorem 1 bounds the regret.",
     "With probability 1 − δ, and δ shared among all the arms that ever appear.",
-    f"""Our proof gives the printed bound. Every lemma holds in every round of the {inside} runs out
-    of {p.runs} that are inside its event.""",
-    CAVEATS if inside else UNDECIDED,  # a violated lemma has stopped the notebook before this
+    f"""Our proof gives the printed bound. Its event held in {inside} of {p.runs} simulated runs, and
+    in those no lemma was violated.""",
+    # A violated lemma has stopped the notebook before this.
+    UNDECIDED if stats.proportion(outside).side(p.delta) > 0 or not inside else CAVEATS,
 )
 in_brief(f"""
-    Nine lemmas give the printed bound, with probability 1 − δ. Each was tested in every round of
-    {p.runs} runs, and none was violated. Here the regret is {regret} and the bound {bound:,.0f}.
+    Nine lemmas give the printed bound, with probability 1 − δ, and each is tested on {p.runs} runs.
+    The likely event on which the proof rests held in {inside} of them, and in those no lemma was
+    violated.
 """)
 
 # %% [markdown]

@@ -89,3 +89,19 @@ class RBAE(Counting):
     def after(self, t, i):
         if len(self.kept[i]) > 1:
             self.kept[i] = np.flatnonzero(self.S[i] <= self.beta * np.log(self.T))
+
+
+class Thompson(Counting):
+    def choose(self, t, i, rng):
+        return random_best(rng.beta(1 + self.R[i], 1 + self.S[i]), rng)
+
+
+class UCB(Counting):
+    def __init__(self, c):
+        self.c = c
+
+    def choose(self, t, i, rng):
+        N = self.R[i] + self.S[i]
+        seen = np.maximum(N, 1)
+        g = self.R[i] / seen + self.c * np.sqrt(np.log(1 + N.sum()) / seen)
+        return random_best(np.where(N > 0, g, np.inf), rng)

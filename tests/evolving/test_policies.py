@@ -4,6 +4,7 @@ import pytest
 from helpers import agrees, history, plainly
 
 from driftbandits import EvolvingWorld, Setting, run
+from driftbandits.evolving.baselines import UCB, Thompson
 from driftbandits.evolving.policies import BE, RBAE, REC, GreedyOracle, Oracle
 from driftbandits.evolving.simulate import attract
 from driftbandits.evolving.world import random_matrix
@@ -18,6 +19,8 @@ TRANSCRIPTIONS = {
     "be": literal.BE,
     "be:alpha=1,tau=global": lambda: literal.BE(1, one_tau=True),
     "rbae": literal.RBAE,
+    "thompson": literal.Thompson,
+    "ucb:c=0.5": lambda: literal.UCB(0.5),
     "rbae:beta=0.5": lambda: literal.RBAE(0.5),
 }
 WORLDS = [
@@ -86,13 +89,27 @@ def test_be_by_hand_keeps_the_arm_that_was_quickest():
     assert taught(BE(Setting(2, 1, 100), alpha=0.1), [(1, 1), (0, 0)]) == 0
 
 
+def test_ucb_by_hand():
+    rounds = [(0, 1), (0, 1), (0, 0), (0, 0), (1, 0)]  # indices 1/2 + b/2 and b, with b = c √log 6
+    assert taught(UCB(Setting(2, 1, 9), c=0.7), rounds) == 0
+    assert taught(UCB(Setting(2, 1, 9), c=0.8), rounds) == 1
+
+
+def test_thompson_by_hand():
+    policy, rng = Thompson(Setting(2, 1, 9)), np.random.default_rng(0)
+    policy.update(1, 0, 1, 1)  # Beta(2, 1) beats a uniform draw two times in three
+    assert agrees([policy.choose(2, 0, ARMS, rng) for _ in range(3000)], 2 / 3, 0)
+
+
 def test_rbae_by_hand_keeps_its_last_arm():
     policy = RBAE(Setting(2, 1, 100), beta=0.3)  # the second rejection is one too many
     assert taught(policy, [(0, 0), (1, 0), (0, 0), (1, 0), (1, 0)]) == 1
     assert policy.survivors(0).tolist() == [1]
 
 
-@pytest.mark.parametrize("policy", ["rec:tau=0", "be", "be:alpha=0", "rbae", "greedy-oracle"])
+@pytest.mark.parametrize(
+    "policy", ["rec:tau=0", "be", "be:alpha=0", "rbae", "greedy-oracle", "ucb"]
+)
 def test_the_first_arm_does_not_win_ties(policy):
     world = EvolvingWorld(matrix=[[0.5, 0.5]], horizon=2)
     assert 0.4 < run(world, [policy], runs=400)[policy]["last_arm"].mean() < 0.6
@@ -111,7 +128,7 @@ def test_rates_of_exactly_zero_and_one(policy, initial):
 def test_only_oracles_are_given_the_matrix():
     world = EvolvingWorld()
     told = {name for name in EVOLVING if parse_policy(name, world).is_oracle}
-    assert told == {"oracle", "greedy-oracle"}
+    assert told == {"oracle", "greedy-oracle", "optimal"}
     assert world.setting().matrix is None
 
 
@@ -134,6 +151,8 @@ def test_random_matrices_have_the_papers_structure():
         ("be", 0.1, 91.2, 0.3, 0.1281),
         ("rbae", 0.5, 33.6, 0.1, 0.5217),
         ("rbae", 0.1, 34.4, 0.9, 0.1086),
+        ("thompson", 0.5, 10.5, 0.1, 0.5308),
+        ("thompson", 0.1, 9.9, 0.1, 0.1112),
     ],
 )
 def test_agreement_with_an_independent_implementation(

@@ -39,8 +39,6 @@ class Audit:
     chain: dict[str, float]
     """From the regret to the printed bound, each at most the next."""
     other_bounds: dict[str, float]
-    leaders: int
-    """How many arms were best at some time."""
 
     @property
     def on_event(self) -> bool:
@@ -58,8 +56,7 @@ class _Ledger:
         n, K, D = articles.horizon, theorem.arms, theorem.features + 1
         self.rate, self.estimate, self.variance, self.beta, self.index = np.zeros((5, n))  # chosen
         self.best_rate, self.best_index, self.least_rate = np.zeros(n), np.zeros(n), np.ones(n)
-        self.leader = np.zeros(n, int)
-        self.noise, self.ellipsoid, self.log_det = np.zeros((3, K))
+        self.noise, self.ellipsoid, self.interval, self.log_det = np.zeros((4, K))
         for arm in range(K):
             for s in stretches(articles, trace, arm):
                 allowance = np.sqrt(s.log_det + 2 * math.log(K / theorem.delta)) / 2
@@ -74,8 +71,9 @@ class _Ledger:
                 )
                 self.noise[arm] = max(self.noise[arm], np.max(s.noise_norm / allowance))
                 self.ellipsoid[arm] = max(self.ellipsoid[arm], np.max(s.error_norm / beta))
+                error = np.abs(s.estimate - s.rate) / (index - s.estimate)
+                self.interval[arm] = max(self.interval[arm], error.max())
                 self.log_det[arm] = s.log_det_after
-                self.leader[rounds[s.rate > self.best_rate[rounds]]] = arm
                 self.best_rate[rounds] = np.maximum(self.best_rate[rounds], s.rate)
                 self.least_rate[rounds] = np.minimum(self.least_rate[rounds], s.rate)
                 self.best_index[rounds] = np.maximum(self.best_index[rounds], index)
@@ -105,7 +103,7 @@ def _other_bounds(trace: Trace, log: _Ledger, theorem: Theorem, pulls: Array) ->
         factor = kappa(min(theorem.L**2, (gaps.max() / (2 * a)) ** 2))
         by_arm += 2 * a * math.sqrt(factor * pulls[arm] * log.log_det[arm])
     jensen = theorem.jensen_bound(gaps.max())
-    return {"data-dependent": by_arm, "Jensen": jensen, "trivial": gaps.sum()}
+    return {"data-dependent": by_arm, "Jensen": jensen, "worst-arm": gaps.sum()}
 
 
 def audit(
@@ -125,7 +123,7 @@ def audit(
         "ellipsoid": log.ellipsoid.max(),
         "ridge": np.abs([trace.estimate - log.estimate, w - log.variance]).max() / ROUNDING,
         "radius": np.max(log.beta / trace.multiplier),
-        "interval": np.max(np.abs(trace.estimate - log.rate) / bonus),
+        "interval": max(log.interval.max(), np.max(np.abs(trace.estimate - log.rate) / bonus)),
         "argmax": np.max(log.best_index - log.index) / ROUNDING,
         "optimism": np.max((log.best_rate - log.rate) / (2 * bonus)),
         "L² + 1": np.max(w / ((1 + theorem.L**2) * np.log1p(w))),
@@ -135,7 +133,7 @@ def audit(
         "bound": regret / theorem.bound(),
     }
     others = _other_bounds(trace, log, theorem, pulls)
-    return Audit(worst, log.noise, chain, others, len(np.unique(log.leader)))
+    return Audit(worst, log.noise, chain, others)
 
 
 def require(audits: Sequence[Audit], check: str) -> float:
@@ -147,8 +145,12 @@ def require(audits: Sequence[Audit], check: str) -> float:
     return max((each.worst[check] for each in covered), default=math.nan)
 
 
+def alarm_at(trials: int, allowed: float) -> int:
+    """The fewest failures that are too many for independent events of probability `allowed`."""
+    return int(binom.isf(FALSE_ALARM, trials, allowed)) + 1
+
+
 def require_rare(failures: Sequence[bool] | Array, allowed: float) -> None:
-    """Raise if failures are too many for independent events of probability `allowed`."""
     count, trials = int(np.sum(failures)), len(failures)
-    if binom.sf(count - 1, trials, allowed) < FALSE_ALARM:
+    if count >= alarm_at(trials, allowed):
         raise LemmaViolated(f"{count} of {trials} fail, where a share of {allowed:g} is allowed")

@@ -1,0 +1,67 @@
+"""The audience without its noise, for a fixed map from user types to arms."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numba.extending import register_jitable
+from scipy.integrate import cumulative_trapezoid
+from scipy.linalg import expm
+
+from driftbandits.evolving.world import EvolvingWorld
+from driftbandits.policy import Array
+
+Map = Sequence[int] | Array
+"""The arm that each user type is shown."""
+
+
+@register_jitable(error_model="numpy")
+def clock(t: float, delta: float, step_root: float) -> float:
+    """Γ(t), the integral of the step size from round 1 to round t."""
+    power = 1 - 1 / step_root
+    return delta * (math.log(t) if power == 0 else (t**power - 1) / power)
+
+
+def greedy_map(world: EvolvingWorld) -> Array:
+    return world.rates.argmax(axis=1)
+
+
+def oracle_map(world: EvolvingWorld) -> Array:
+    return np.full(world.n_types, world.rates.max(axis=0).argmax())
+
+
+def flow(world: EvolvingWorld, arm_of: Map) -> Array:
+    """Q, whose entry (k, u) is the rate at which users of type u draw in users of type k."""
+    types = np.arange(world.n_types)
+    return (types[:, None] == np.asarray(arm_of)) * world.rates[types, arm_of]
+
+
+def shares_at(world: EvolvingWorld, arm_of: Map, rounds: Array) -> Array:
+    """The closed form, exp(QΓ) s(1) scaled to sum to 1, with shape (ascending rounds, types)."""
+    steps = np.diff([clock(t, world.delta, world.step_root) for t in rounds], prepend=0)
+    pieces = np.ceil(steps / 100).clip(1)  # scaling after each piece keeps exp from overflowing
+    moves = expm(flow(world, arm_of) * (steps / pieces)[:, None, None])
+    shares, path = np.array(world.shares()), []
+    for move, repeats in zip(moves, pieces, strict=True):
+        for _ in range(int(min(repeats, 100))):  # after so many, the shares have settled
+            shares = move @ shares
+            shares /= shares.sum()
+        path.append(shares)
+    return np.array(path)
+
+
+def reward_until(world: EvolvingWorld, arm_of: Map, rounds: Array) -> Array:
+    """Clicks up to each of these rounds, which must start at 1 and lie close together."""
+    rate = shares_at(world, arm_of, rounds) @ world.rates[np.arange(world.n_types), arm_of]
+    return rate[0] + cumulative_trapezoid(rate, rounds, initial=0)
+
+
+def overtaking_round(world: EvolvingWorld, limit: float = 1e9) -> float | None:
+    """The round from which Oracle has earned more than Greedy-Oracle, if that is before `limit`."""
+    rounds = np.geomspace(1, limit, 4000)
+    oracle, greedy = (reward_until(world, pick(world), rounds) for pick in (oracle_map, greedy_map))
+    lead = oracle - greedy
+    if lead[-1] <= 1e-9 * limit:
+        return None
+    last = max(np.flatnonzero(lead <= 0), default=0)
+    return float(np.interp(0, lead[last : last + 2], rounds[last : last + 2]))

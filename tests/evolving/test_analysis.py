@@ -1,0 +1,128 @@
+import math
+
+import numpy as np
+import pytest
+from helpers import agrees, history
+from scipy.integrate import solve_ivp
+
+from driftbandits import EvolvingWorld, InputError, run
+from driftbandits.evolving import commitment, mean_field
+from driftbandits.evolving.optimum import expected_reward
+from driftbandits.evolving.planner import Planner
+
+PAPER = EvolvingWorld()
+THREE = EvolvingWorld(matrix=[[0.9, 0.2, 0.5, 0.3], [0.3, 0.4, 0.1, 0.7], [0.2, 0.5, 0.6, 0.4]])
+
+
+@pytest.mark.parametrize("root", [0.5, 1, 2, 4])
+@pytest.mark.parametrize("arm_of", [[0, 0, 0], [0, 1, 2], [1, 2, 0], [0, 3, 2]])
+def test_the_closed_form_solves_the_ode(root, arm_of):
+    world, rounds = THREE.but(delta=0.1, step_root=root), np.array([1, 10, 1000.0])
+
+    def drift(t, s):
+        clicks = np.bincount(arm_of, s * world.rates[[0, 1, 2], arm_of], 4)[:3]
+        return 0.1 * t ** (-1 / root) * (clicks - s * clicks.sum())
+
+    solved = solve_ivp(drift, (1, 1000), world.shares(), t_eval=rounds, rtol=1e-10, atol=1e-12)
+    assert mean_field.shares_at(world, arm_of, rounds) == pytest.approx(solved.y.T, abs=1e-8)
+
+
+def test_huge_steps_do_not_overflow():
+    shares = mean_field.shares_at(PAPER.but(delta=100), [0, 1], np.array([1, 1e9]))
+    assert shares[-1] == pytest.approx([1, 0])
+
+
+def test_where_oracle_overtakes():
+    assert mean_field.overtaking_round(PAPER) == pytest.approx(75_430, rel=1e-3)
+    assert mean_field.overtaking_round(PAPER.but(initial=[0.1, 0.9])) == pytest.approx(
+        104_210, rel=1e-3
+    )
+    assert mean_field.overtaking_round(PAPER.but(delta=0)) is None
+    assert mean_field.overtaking_round(PAPER.but(matrix=[[0.8, 0.4], [0.2, 0.8]])) is None
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, [3097.7, 3761.6, 3765.1]),
+        ({"initial": [0.1, 0.9]}, [2011.4, 3554.4, 3556.1]),
+        ({"delta": 0}, [2500, 3750, 3750]),
+    ],
+)
+def test_expected_rewards_agree_with_an_independent_recursion(changes, expected):
+    got = [expected_reward(PAPER.but(**changes), arm_of) for arm_of in ([0, 0], [0, 1], None)]
+    assert got == pytest.approx(expected, abs=0.1)
+
+
+def exhaustive(world, t, x):
+    if t > world.horizon:
+        return 0.0
+    step, stay = world.delta / math.sqrt(t), exhaustive(world, t + 1, x)
+    moved = [exhaustive(world, t + 1, (x + push) / (1 + step)) for push in (step, 0)] + [stay]
+    best = (world.rates * (1 + np.array(moved) - stay)).max(axis=1)
+    return stay + x * best[0] + (1 - x) * best[1]
+
+
+def test_the_optimum_equals_exhaustive_recursion_and_the_policy_earns_it():
+    world = EvolvingWorld(matrix=[[0.95, 0.1, 0.5], [0.3, 0.4, 0.35]], delta=2, horizon=7)
+    exact = exhaustive(world, 1, 0.5)
+    assert expected_reward(world) == pytest.approx(exact, abs=1e-5)
+    assert exact > expected_reward(world, [0, 1]) + 0.1, "steering must matter in this test"
+    assert agrees(run(world, ["optimal"], runs=3000)["optimal"]["reward"], exact, 0)
+
+
+def test_the_policy_earns_the_optimum_over_a_long_run():
+    world = PAPER.but(horizon=50_000)
+    assert expected_reward(world) == pytest.approx(38_306, abs=1)
+    assert agrees(run(world, ["optimal"], runs=300)["optimal"]["reward"], 38_306, 0.5)
+
+
+@pytest.mark.parametrize("policy", ["optimal", "planner"])
+def test_two_type_policies_refuse_three_types(policy):
+    with pytest.raises(InputError, match="two rows"):
+        run(THREE, [policy])
+
+
+def test_commitment_errors_by_hand():
+    assert commitment.rbae_error(0.8, 0.4, 0.5) == pytest.approx(0.2 / 0.8)  # the first rejection
+    assert commitment.be_error(1, 0.5, 1) == pytest.approx(0.5 / 2)  # only a tie can go wrong
+    assert commitment.rec_error(0.8, 0.4, 1, 1) == pytest.approx(0.2 + 0.4 / 2)
+    assert commitment.rbae_error(0.2, 0.1, 3 * math.log(5000)) == pytest.approx(0.34, abs=0.005)
+
+
+@pytest.mark.parametrize(("p", "q"), [(0.2, 0.1), (0.95, 0.9), (0.5, 0.4)])
+def test_commitment_errors_agree_with_simulation(p, q):
+    threshold, runs = 3 * math.log(5000), 1500
+    results = run(EvolvingWorld(matrix=[[p, q], [p, q]], delta=0), ["rec", "be", "rbae"], runs=runs)
+    exact = {
+        "rec": commitment.rec_error(p, q, 70, 0.5),
+        "be": commitment.be_error(p, q, threshold),
+        "rbae": commitment.rbae_error(p, q, threshold),
+    }
+    for policy, error in exact.items():
+        wrong = results[policy]["last_arm"][:, 0].mean()
+        assert abs(wrong - error) <= 4 * math.sqrt(error * (1 - error) / runs)
+
+
+@pytest.mark.parametrize("arm_of", [[0, 1], [1, 0], [0, 0], [2, 1]])
+def test_planners_price_is_the_slope_of_the_expected_reward(arm_of):
+    world = EvolvingWorld(
+        matrix=[[0.8, 0.4, 0.6], [0.2, 0.7, 0.3]], horizon=20_000, initial=[0.3, 0.7]
+    )
+    planner = Planner(world.setting())
+    planner.favourite[:], planner.rate[:] = arm_of, world.rates[[0, 1], arm_of]
+    low, high = (expected_reward(world.but(initial=[x, 1 - x]), arm_of) for x in (0.29, 0.31))
+    assert planner.share_price(1) == pytest.approx((high - low) / 0.02, rel=0.03)
+
+
+def test_planner_favours_neither_label():
+    world = PAPER.but(horizon=20_000)
+    mirrored = world.but(matrix=world.rates[::-1, ::-1])
+    one, other = (run(w, ["planner"], runs=200)["planner"] for w in (world, mirrored))
+    assert one["final_share"].mean() > 0.57  # greedy play ends at 0.57
+    assert agrees(one["final_share"] + other["final_share"], 1, 0)
+
+
+def test_planner_does_not_steer_an_audience_that_cannot_move():
+    seen = history(PAPER.but(delta=0), "planner")
+    assert np.mean(seen.arms != seen.user_types) < 0.02
