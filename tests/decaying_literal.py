@@ -89,3 +89,47 @@ class DecayingUCB:
     def update(self, t, arm, reward):
         self.A[arm] += np.outer(self.x[arm], self.x[arm])
         self.b[arm] += reward * self.x[arm]
+
+
+class DiscountedUCB:
+    def __init__(self, K, c, span):
+        self.c, self.gamma, self.N, self.S = c, np.exp(-1 / span), np.zeros(K), np.zeros(K)
+
+    def choose(self, t, arms, rng):
+        self.N, self.S = self.gamma * self.N, self.gamma * self.S
+        N, S, log_n = self.N, self.S, np.log(1 + self.N.sum())
+        g = [S[i] / N[i] + self.c * np.sqrt(log_n / N[i]) if N[i] else np.inf for i in arms]
+        return random_best(g, rng, arms)
+
+    def update(self, t, arm, reward):
+        self.N[arm] += 1
+        self.S[arm] += reward
+
+
+class DiscountedThompson(DiscountedUCB):
+    def __init__(self, K, span, misses, weight, batch):
+        super().__init__(K, 0, span)
+        self.misses, self.weight, self.batch, self.shelf = misses, weight, batch, None
+
+    def choose(self, t, arms, rng):
+        self.N, self.S = self.gamma * self.N, self.gamma * self.S
+        if list(arms) != self.shelf or t == self.drawn_at + self.batch:
+            S, F = self.weight * self.S[arms], self.weight * (self.N - self.S)[arms]
+            self.arm = random_best(rng.beta(1 + S, self.misses + F), rng, arms)
+            self.shelf, self.drawn_at = list(arms), t
+        return self.arm
+
+
+class SlidingUCB:
+    def __init__(self, c, window):
+        self.c, self.window, self.log = c, window, []
+
+    def choose(self, t, arms, rng):
+        seen = [[r for arm, r in self.log[-self.window :] if arm == i] for i in arms]
+        a = self.c * np.sqrt(np.log(min(t, self.window)))
+        return random_best(
+            [np.mean(r) + a / np.sqrt(len(r)) if r else np.inf for r in seen], rng, arms
+        )
+
+    def update(self, t, arm, reward):
+        self.log.append((arm, reward))

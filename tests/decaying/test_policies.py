@@ -9,6 +9,7 @@ from driftbandits import NewsWorld, Setting, run
 from driftbandits.decaying import DecayingUCB
 from driftbandits.decaying.articles import Articles
 from driftbandits.decaying.baselines import UCB, Exp3S, Random
+from driftbandits.decaying.forgetting import DiscountedThompson, DiscountedUCB, SlidingUCB
 from driftbandits.decaying.simulate import play_run
 from driftbandits.experiments.specs import DECAYING, parse_policy
 from driftbandits.policy import History
@@ -24,6 +25,12 @@ TRANSCRIPTIONS = {
     "decaying-ucb:features=5": lambda: literal.DecayingUCB(4 ** np.arange(5), 0.1 * N, 0.1),
     "decaying-ucb:features=9": lambda: literal.DecayingUCB(2 ** np.arange(9), 0.1 * N, 0.1),
     "decaying-ucb:clock=global": lambda: literal.DecayingUCB([1, 16, 256], 0.1 * N, 0.1, False),
+    "discounted-ucb:c=0.2,memory=0.1": lambda: literal.DiscountedUCB(9, 0.2, 0.1 * N),
+    "sliding-ucb:c=0.2,memory=0.1": lambda: literal.SlidingUCB(0.2, N // 10),
+    "discounted-thompson": lambda: literal.DiscountedThompson(9, 0.1 * N, 30, 1, 1),
+    "discounted-thompson:misses=3,weight=2,batch=7": lambda: literal.DiscountedThompson(
+        9, 0.1 * N, 3, 2, 7
+    ),
 }
 
 
@@ -78,6 +85,25 @@ def test_exp3s_by_hand():
     first, second = math.exp(gamma) + math.e / 1000, 1 + math.e / 1000
     expected = (1 - gamma) * first / (first + second) + gamma / 2
     assert policy.probability(0) == pytest.approx(expected)
+
+
+def test_the_forgetting_policies_by_hand():
+    setting, halving = Setting(2, 1, 100), 0.01 / math.log(2)
+    discounted, sliding = DiscountedUCB(setting, 1.0, halving), SlidingUCB(setting, 0.0, 0.02)
+    thompson, rng = (
+        DiscountedThompson(setting, halving, misses=1, weight=4),
+        np.random.default_rng(0),
+    )
+    for policy in discounted, sliding, thompson:
+        policy.update(1, 0, 0, 1)
+        policy.update(2, 0, 0, 0)
+    # In round 3 the click weighs 1/4 and the miss 1/2, and the rounds count as 1 + 1/2 + 1/4.
+    assert discounted.index(3, 0) == pytest.approx(1 / 3 + math.sqrt(math.log(1.75) / 0.75))
+    thompson.choose(3, 0, np.arange(2), rng)
+    draws = np.random.default_rng(0).beta([2, 1], [3, 1])
+    assert thompson.scores == pytest.approx(draws)
+    sliding.update(3, 0, 1, 1)  # the window of two now holds a miss on arm 0 and a click on arm 1
+    assert sliding.mean.tolist() == [0, 1]
 
 
 def test_random_by_hand():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from driftbandits import NewsWorld, Setting
 from driftbandits.decaying import DecayingUCB
 from driftbandits.decaying.baselines import UCB
+from driftbandits.decaying.forgetting import DiscountedUCB
 from driftbandits.decaying.pruning import Pruned, pruned
 from driftbandits.policy import History
 
@@ -51,6 +52,12 @@ def test_decaying_ucb_chooses_as_the_full_scan_does(world, features, options, wi
 @given(worlds, multipliers, windows, st.integers(0, 99))
 def test_ucb_chooses_as_the_full_scan_does(world, c, window, seed):
     assert_same_choices(world, lambda s: UCB(s, c), window, seed)
+
+
+@settings(max_examples=100)
+@given(worlds, multipliers, st.sampled_from([1e-5, 0.01, 1.0]), windows, st.integers(0, 99))
+def test_discounted_ucb_chooses_as_the_full_scan_does(world, c, memory, window, seed):
+    assert_same_choices(world, lambda s: DiscountedUCB(s, c, memory), window, seed)
 
 
 @pytest.mark.parametrize("features", [3, 9])

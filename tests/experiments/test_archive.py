@@ -1,4 +1,4 @@
-import numpy as np
+import pandas as pd
 import pytest
 
 from driftbandits import EvolvingWorld, InputError, NewsWorld
@@ -11,16 +11,15 @@ KINDS = {kind.__name__: kind for kind in (NewsWorld, EvolvingWorld)}
 WORLD = NewsWorld(horizon=500)
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", sorted(STUDIES.keys() - {"real"}))  # tests/logs has that one
 def test_a_sample_of_the_stored_rows_is_reproduced_exactly(name):
     rows, about = stored.load(name)
     assert {"command", "seeds", "versions"} <= about.keys()
-    rows = rows[[about["worlds"][number]["kind"] in KINDS for number in rows["world"]]]
-    families = rows["policy"].str.partition(":")[0]
-    order = np.random.default_rng(0).permutation(len(rows))
-    shuffled = rows.iloc[order]
-    sample = shuffled[~shuffled["world"].duplicated() | ~families.iloc[order].duplicated()]
-    for row in sample.head(16).to_dict("records"):
+    shuffled = rows.sample(frac=1, random_state=0)
+    one_of_each_policy = shuffled[~shuffled["policy"].str.partition(":")[0].duplicated()]
+    for row in pd.concat([one_of_each_policy, shuffled.drop_duplicates("world").head(9)]).to_dict(
+        "records"
+    ):
         fields = dict(about["worlds"][row["world"]])
         world = KINDS[fields.pop("kind")](**fields)
         again = world.simulate(parse_policy(row["policy"], world), row["seed"], row["run"])

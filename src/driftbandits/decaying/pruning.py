@@ -9,6 +9,7 @@ from numpy.random import Generator
 from driftbandits.decaying.articles import EXPONENTIAL, SQRT
 from driftbandits.decaying.baselines import UCB, IndexPolicy
 from driftbandits.decaying.decaying_ucb import DecayingUCB
+from driftbandits.decaying.forgetting import DiscountedUCB
 from driftbandits.policy import Array
 
 ROUNDING = 1e-9  # room for floating-point error; more would cost time, never correctness
@@ -84,6 +85,10 @@ class PrunedUCB(Pruned, UCB):
     pass
 
 
+class PrunedDiscountedUCB(Pruned, DiscountedUCB):
+    pass
+
+
 class PrunedDecayingUCB(Pruned, DecayingUCB):
     def ceiling(self, t: int, arm: int) -> float:
         """The larger end value of the index, plus what the features' curvature can add."""
@@ -109,6 +114,8 @@ def pruned(policy: Any, horizon: int, window: int | None = None) -> Any:
     window = window or max(1, round(math.sqrt(horizon) / 4))
     if type(policy) is UCB:
         return PrunedUCB(policy, window)
+    if type(policy) is DiscountedUCB:
+        return PrunedDiscountedUCB(policy, window)
     if type(policy) is DecayingUCB and policy.shape in (SQRT, EXPONENTIAL):
         return PrunedDecayingUCB(policy, window)
     return policy

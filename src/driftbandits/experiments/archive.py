@@ -56,7 +56,11 @@ class Archive:
             for label, spec in specs.items()
         }
         due = {
-            label: [key for key in keys[label] if key[3] < fresh or key not in self.rows]
+            label: [
+                key
+                for key in keys[label]
+                if key not in self.used and (key[3] < fresh or key not in self.rows)
+            ]
             for label in specs
         }
         due = {label: wanted for label, wanted in due.items() if wanted}
@@ -76,6 +80,8 @@ class Archive:
         """A sentence on where the runs used so far came from."""
         reused, repeated = len(self.used) - len(self.computed), self.computed & self.rows.keys()
         equal = sum(self.used[key] == self.rows[key] for key in repeated)
+        if reused and not self.computed:
+            return f"All runs come from the stored results in `{self.name}.csv`."
         text = f"{len(self.computed):,} runs were computed for this build"
         if reused:
             text += f" and {reused:,} come from the stored results in `{self.name}.csv`"

@@ -20,7 +20,8 @@ SOURCES = {
     "Paper 2": "Paper 2: evolving contextual bandits",
     "This report": "This report's own targets",
 }
-CHAPTER_LINK = re.compile(r"\[([^\[\]]+)\]\((\w+)\.ipynb(?:#[\w-]*)?\)")
+# Code spans match too, so that a reader's text in one is left alone.
+CHAPTER_LINK = re.compile(r"(`+).*?\1|\[([^\[\]]+)\]\((\w+)\.ipynb(?:#[\w-]*)?\)")
 
 
 def _note(output: Any) -> Any:
@@ -68,7 +69,7 @@ def _dress(cell: Any) -> None:
             cell.metadata["mystnb"]["image"] = {"alt": details["alt"]}
         elif role == "caption":
             output.data["text/markdown"] = _boxed(output.data["text/markdown"], "figure-caption")
-        elif role == "table":
+        elif role in ("table", "advice"):
             output.data["text/markdown"] = _quiet_intervals(output.data["text/markdown"])
         elif role == "claim":
             text = "**{statement}** {reading}\n\n{evidence}".format(**details)
@@ -128,7 +129,9 @@ def _fields(book: Book, notebooks: dict[str, Any], folder: Path) -> dict[str, st
     built, total = len(notebooks), len(book.chapters())
     partial = f"*This build holds {built} of the {total} chapters.*\n\n" * (built < total)
     advice = [
-        out.data["text/markdown"] for nb in notebooks.values() for out in _outputs(nb, "advice")
+        _quiet_intervals(out.data["text/markdown"])
+        for nb in notebooks.values()
+        for out in _outputs(nb, "advice")
     ]
     return {
         "findings": partial + "\n".join(findings),
@@ -143,7 +146,9 @@ def _fields(book: Book, notebooks: dict[str, Any], folder: Path) -> dict[str, st
 
 def write_pages(book: Book, notebooks: dict[str, Any], folder: Path) -> None:
     def unlink_missing(text: str) -> str:
-        return CHAPTER_LINK.sub(lambda link: link[0] if link[2] in notebooks else link[1], text)
+        return CHAPTER_LINK.sub(
+            lambda link: link[0] if link[1] or link[3] in notebooks else link[2], text
+        )
 
     fields = _fields(book, notebooks, folder)
     for template in PAGES.glob("*.md"):

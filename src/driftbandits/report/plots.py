@@ -2,8 +2,9 @@
 
 import base64
 import io
-import zlib
+import warnings
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -31,13 +32,26 @@ LOOKS: dict[str, tuple[str, Any, str]] = {
     "Decaying-UCB-3": (BLUE, "-", "o"),
     "Decaying-UCB-5": (SKY, (0, (6, 1)), "^"),
     "Decaying-UCB-9": (GREEN, DASH_DOT_DOT, "D"),
+    "Decaying-UCB": (BLUE, "-", "o"),
+    "Decaying-UCB, global clock": (SKY, (0, (6, 1)), "^"),
+    "No features": (GREY, ":", "x"),
+    "Discounted UCB": (RED, "-.", "v"),
+    "Sliding UCB": (BROWN, DASH_DOT_DOT, "<"),
+    "Discounted Thompson": (PURPLE, (0, (2, 1)), "D"),
+    "Pooled": (BLACK, "-", "P"),
     "Oracle": (PURPLE, "-.", "v"),
     "Greedy-Oracle": (GREY, ":", "x"),
     "REC": (RED, "--", "s"),
     "BE": (GREEN, DASH_DOT_DOT, "D"),
     "RBAE": (BLUE, "-", "o"),
+    "Thompson": (SKY, (0, (6, 1)), "^"),
+    "Optimal": (BROWN, "-", "*"),
+    "Planner": (BLACK, "-", "P"),
 }
-SPARE_LOOKS = [(c, (0, (3, 1)), m) for c, m in zip((BROWN, PINK, "#7a0177"), "PXh", strict=True)]
+SPARE_LOOKS = [
+    (colour, (0, (3, 1, *[1, 1] * (k % 3))), "X")
+    for k, colour in enumerate(["#7a0177", BROWN, "#00441b", PINK, "#67000d", YELLOW])
+]
 
 
 def figure(rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any) -> Any:
@@ -54,8 +68,7 @@ def as_text(label: Any) -> str:
 
 
 def look(label: str) -> dict[str, Any]:
-    spare = SPARE_LOOKS[zlib.crc32(label.encode()) % len(SPARE_LOOKS)]
-    colour, line, marker = LOOKS.get(label, spare)
+    colour, line, marker = LOOKS.get(label, SPARE_LOOKS[0])
     return {"color": colour, "linestyle": line, "marker": marker, "label": as_text(label)}
 
 
@@ -109,8 +122,11 @@ def shades(count: int) -> list[str]:
 
 def curves(ax: Axes, results: Results, column: str = "regret") -> None:
     """Each policy's `regret`, `reward` or `share` against the round."""
+    spare = cycle(SPARE_LOOKS)
     for label, runs in results.items():
-        band(ax, checkpoints(results.world.horizon), runs[f"{column}_curve"], label)
+        colour, dashes, _ = LOOKS.get(label) or next(spare)
+        rounds = checkpoints(results.world.horizon)
+        band(ax, rounds, runs[f"{column}_curve"], label, color=colour, linestyle=dashes)
     ax.set(xlabel="round", ylabel="share of type 1" if column == "share" else column)
     short_ticks(ax.xaxis)
 
@@ -130,7 +146,9 @@ def legend(ax: Any, columns: int = 3) -> None:
 def show(ax: Any, caption: str, alt: str, headline: bool = False) -> None:
     """Display the figure that holds `ax`, with its caption. Use one in a cell at most."""
     image = io.BytesIO()
-    np.ravel(ax)[0].figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the tables show such labels in full
+        np.ravel(ax)[0].figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
     details = {"alt": one_line(alt), "caption": one_line(caption), "headline": headline}
     display(
         {"image/png": base64.b64encode(image.getvalue()).decode()},
@@ -138,3 +156,15 @@ def show(ax: Any, caption: str, alt: str, headline: bool = False) -> None:
         raw=True,
     )
     emit(one_line(caption), "caption")
+
+
+def regret_figure(results: Results, path: Any = None) -> None:
+    ax = figure(height=3.2 + 0.1 * len(results))
+    curves(ax, results)
+    legend(ax, columns=3 if max(map(len, results)) < 20 else 1)
+    if path is not None:
+        ax.figure.savefig(path, dpi=130)
+        return
+    runs = results.mean(next(iter(results))).n
+    caption = f"Regret as it builds up: means of {runs} paired runs with 95% intervals."
+    show(ax, caption, alt="Each policy's regret against the round, with shaded intervals.")

@@ -116,12 +116,22 @@ def markdown_table(rows: Iterable[Iterable[Any]], header: Iterable[Any]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def table(rows: Mapping[Any, Mapping[Any, Any]], corner: str = "") -> None:
-    """Show {row: {column: Markdown}}. A missing cell is a dash."""
+def _as_table(rows: Mapping[Any, Mapping[Any, Any]], corner: str) -> str:
     fullest_first = sorted(rows.values(), key=len, reverse=True)
     columns = list(dict.fromkeys(column for row in fullest_first for column in row))
     body = [[name, *(row.get(c, "–") for c in columns)] for name, row in rows.items()]
-    emit(markdown_table(body, [corner, *columns]), "table")
+    return markdown_table(body, [corner, *columns])
+
+
+def table(rows: Mapping[Any, Mapping[Any, Any]], corner: str = "") -> None:
+    """Show {row: {column: Markdown}}. A missing cell is a dash."""
+    if any(rows.values()):
+        emit(_as_table(rows, corner), "table")
+
+
+def advice(introduction: str, rows: Mapping[Any, Mapping[Any, Any]]) -> None:
+    """A table of worlds that the front page shows too."""
+    emit(f"{one_line(introduction)}\n\n{_as_table(rows, 'world')}", "advice")
 
 
 def frame(rows: pd.DataFrame) -> None:

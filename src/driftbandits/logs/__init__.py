@@ -1,0 +1,1 @@
+"""Measured attention, read into curves."""

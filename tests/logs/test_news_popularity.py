@@ -1,0 +1,43 @@
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import public_data
+
+from driftbandits import InputError
+from driftbandits.decaying.simulate import true_rates
+from driftbandits.experiments import stored
+from driftbandits.experiments.specs import parse_policy
+from driftbandits.logs import news_popularity
+
+
+def test_a_backlog_is_no_gain_and_the_two_worlds_share_no_article(tmp_path):
+    totals = 500 + np.outer([1, 2, 3, 4, 0, 9], np.arange(144))
+    totals[:, :2], totals[5, :10] = -1, -1  # the last is tracked too late
+    pd.DataFrame(totals, columns=[f"TS{k}" for k in range(1, 145)]).to_csv(tmp_path / "a.csv")
+    gains = news_popularity.read_gains(tmp_path / "a.csv")
+    assert gains.tolist() == [[rate] * 141 for rate in (1, 2, 3, 4, 0)]
+    seen = []
+    for world in news_popularity.worlds(gains, horizon=1000):
+        articles = world.instance(0, 0)
+        rates = true_rates(articles, np.arange(1, 1001))
+        seen.append(set(rates[~np.isnan(rates)].round(6)))
+        assert np.median(articles.death - articles.birth) == 200
+    assert seen == [{0.0375, 0.1125}, {0.075, 0.15}]
+
+
+def test_another_file_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("a,b\n1,2\n")
+    with pytest.raises(InputError, match="TS1 to TS144"):
+        news_popularity.read_gains(tmp_path / "a.csv")
+
+
+def test_the_stored_results_come_from_the_publishers_file():
+    gains = news_popularity.read_gains(public_data("news-popularity-facebook.csv"))
+    rows, about = stored.load("real")
+    assert news_popularity.summarise(gains) == about["summary"]
+    assert (about["summary"]["articles"], about["summary"]["popular"]) == (2867, 748)
+    worlds = {world.digest: world for world in news_popularity.worlds(gains, 10**6)}
+    for row in rows.sample(4, random_state=0).to_dict("records"):
+        world = worlds[about["worlds"][row["world"]]["digest"]]
+        again = world.simulate(parse_policy(row["policy"], world), row["seed"], row["run"])
+        assert stored.rounded(again["regret"]) == row["regret"]
