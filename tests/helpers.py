@@ -1,7 +1,10 @@
 import math
+import os
 import signal
+from pathlib import Path
 
 import numpy as np
+import pytest
 
 from driftbandits.cli import main
 from driftbandits.experiments.specs import parse_policy
@@ -43,3 +46,10 @@ def refusal(capsys, *arguments):
 def interruptible():
     """For a child process, which would inherit an ignored Ctrl-C from tests in the background."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def public_data(name):
+    """A downloaded data set, which is no part of the project. Without it the test is skipped."""
+    beside_checkout = Path(__file__).parents[2] / "shared" / "data"
+    path = Path(os.environ.get("DRIFTBANDITS_DATA", beside_checkout)) / name
+    return path if path.is_file() else pytest.skip(f"{name} is not in DRIFTBANDITS_DATA")

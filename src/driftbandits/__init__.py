@@ -1,9 +1,20 @@
 """Bandits that change over time. Only the names in `__all__` are public."""
 
+import os
+
 from driftbandits.decaying.world import NewsWorld
 from driftbandits.evolving.world import EvolvingWorld
+from driftbandits.experiments.custom import compiled
+from driftbandits.experiments.results import Results
 from driftbandits.experiments.runner import run
 from driftbandits.inputs import InputError
 from driftbandits.policy import Setting
 
-__all__ = ["EvolvingWorld", "InputError", "NewsWorld", "Setting", "run"]
+__all__ = ["EvolvingWorld", "InputError", "NewsWorld", "Setting", "compiled", "plot", "run"]
+
+
+def plot(results: Results, path: str | os.PathLike[str] | None = None) -> None:
+    """Draw the regret curves from `run` with their intervals, in a notebook or into a file."""
+    from driftbandits.report.plots import regret_figure  # seaborn is slow to import
+
+    regret_figure(results, path)

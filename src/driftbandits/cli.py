@@ -6,16 +6,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from driftbandits.decaying.world import NewsWorld
 from driftbandits.evolving.world import EvolvingWorld
-from driftbandits.experiments import grids
+from driftbandits.experiments import grids, recommend
 from driftbandits.experiments.results import Results
-from driftbandits.experiments.runner import run_worlds
+from driftbandits.experiments.runner import Replication, labelled, run_worlds
 from driftbandits.experiments.specs import DECAYING, EVOLVING
 from driftbandits.experiments.store import write_atomically
 from driftbandits.experiments.workers import Resources
 from driftbandits.inputs import InputError
+from driftbandits.logs import describe
+from driftbandits.logs.ageing import ageing, replay_world
+from driftbandits.logs.read import LogOptions, read_log
 from driftbandits.report.book import PROFILES, BuildError, find_book
+from driftbandits.report.starter import write_copy
 
 NEWS_OPTIONS = {
     "horizon": "rounds in a run (default: 1e5)",
@@ -33,6 +39,14 @@ EVOLVING_OPTIONS = {
     "initial": "the types' shares in round 1, such as '[0.1,0.9]', or random (default: equal)",
     "delta": "the step size δ (default: 0.01)",
     "step_root": "b in the step δ / t^(1/b) (default: 2)",
+}
+LOG_OPTIONS = {
+    **{
+        f"{role}_column": f"the column of the {role}, if its name is unusual"
+        for role in ("time", "item", "clicks", "impressions")
+    },
+    "date_order": "dmy or mdy, for dates such as 01/02/2024",
+    "encoding": "utf-8 (default), latin-1 or utf-16",
 }
 
 
@@ -57,7 +71,7 @@ def _add_run(worlds: Any, name: str, about: str, options: dict[str, str], known:
         "--policy",
         action="append",
         metavar="NAME[:key=value,...]",
-        help=f"repeat to compare: {', '.join(known)}",
+        help=f"repeat to compare: {', '.join(known)}, or your own FILE.py:ClassName",
     )
     parser.add_argument("--runs", default=20, metavar="N", help="runs per policy (default: 20)")
     parser.add_argument("--seed", default=0, metavar="N", help="(default: 0)")
@@ -96,6 +110,14 @@ def _parser() -> argparse.ArgumentParser:
     about = "an audience that follows the clicks (paper 2)"
     evolving = _add_run(worlds, "evolving", about, EVOLVING_OPTIONS, EVOLVING)
     evolving.set_defaults(command=_run_evolving)
+    horizon = {"horizon": "rounds in a run (default: the log's impressions, up to 1e6)"}
+    log = _add_run(worlds, "log", "the items of your click log", horizon | LOG_OPTIONS, DECAYING)
+    log.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV or Parquet")
+    log.set_defaults(command=_run_log)
+
+    init = commands.add_parser("init", help="write your own copy of the chapters, to edit")
+    init.add_argument("folder", type=Path, metavar="DIR")
+    init.set_defaults(command=_init)
     return parser
 
 
@@ -103,7 +125,9 @@ def _given(args: argparse.Namespace, options: dict[str, str]) -> dict[str, Any]:
     return {name: getattr(args, name) for name in options if getattr(args, name) is not None}
 
 
-def _check_csv(path: Path | None) -> None:
+def _check_csv(path: Path | None, log: Path | None = None) -> None:
+    if path and log and path.exists() and log.exists() and path.samefile(log):
+        raise InputError(f"--csv {path} would overwrite the log; name another file")
     if path and (path.is_dir() or not path.parent.is_dir()):
         raise InputError(f"--csv {path}: name a file in a folder that exists")
 
@@ -140,12 +164,54 @@ def _run_evolving(args: argparse.Namespace) -> None:
     _compare(args, world, list(grids.EVOLVING_POLICIES.values()))
 
 
+def _run_log(args: argparse.Namespace) -> None:
+    _check_csv(args.csv, args.file)
+    stand_in = NewsWorld(**_given(args, {"horizon": ""}))  # refuse bad options before reading
+    labelled(args.policy or [], stand_in)
+    asked, resources = Replication(runs=args.runs, seed=args.seed), _resources(args)
+    log = read_log(args.file, LogOptions(**_given(args, LOG_OPTIONS)))
+    by_age = ageing(log)
+    rows = pd.DataFrame.from_dict(describe.age_rows(log, by_age), orient="index")
+    print(f"Columns read: {', '.join(map(repr, log.columns.values()))}")
+    print(
+        describe.overview(log, by_age),
+        rows.to_string(),
+        describe.trend(by_age),
+        "",
+        sep="\n\n",
+        end="",
+    )
+    if reason := describe.why_no_ranking(log):
+        print(reason + (f" {args.csv} is not written." if args.csv else ""))
+        return
+    world = replay_world(
+        log, by_age, stand_in.horizon if args.horizon else recommend.default_horizon(log)
+    )
+    results = _compare(
+        args, world, args.policy or recommend.candidates(world, asked.runs, asked.seed, resources)
+    )
+    print(f"\n{recommend.recommendation(results)}\n{recommend.CAVEAT}")
+
+
+def _init(args: argparse.Namespace) -> None:
+    written, kept = write_copy(args.folder)
+    print(
+        f"Wrote {len(written)} files in {args.folder}"
+        + f"; kept {len(kept)} that were there" * bool(kept)
+    )
+    print("Edit notebooks/, my_policy.py or parameters.yaml, then run `driftbandits report` there.")
+
+
 def _report(args: argparse.Namespace) -> None:
     from driftbandits.report.build import build  # Sphinx and papermill are slow to import
     from driftbandits.report.plan import plan
 
     book = find_book()
-    chapters = plan(book, args.chapters, args.profile, args.file, args.parameters)
+    file = args.file
+    if file is None and book.root == Path.cwd() and Path("parameters.yaml").is_file():
+        file = Path("parameters.yaml")
+        print(f"Using {file}", file=sys.stderr)
+    chapters = plan(book, args.chapters, args.profile, file, args.parameters)
     print(f"Wrote {build(book, chapters, args.out, _resources(args))}")
 
 

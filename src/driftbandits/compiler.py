@@ -16,7 +16,10 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import cgutils, errors, imputils, types
+from numba.core import cgutils, errors, imputils, ir, types
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import AnalysisPass, register_pass
+from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
@@ -82,15 +85,41 @@ def _get(context: Any, builder: Any, struct: Struct, pointer: Any, field: str) -
 
 @lower_setattr_generic(Struct)
 def _set(context: Any, builder: Any, signature: Any, arguments: Any, field: str) -> None:
-    (struct, given), (pointer, value) = signature.args, arguments
-    held = struct.fields[field]
-    if isinstance(given, types.Float) and not isinstance(held, types.Float):
-        raise errors.TypingError(f"self.{field} would lose its fraction; start it as 0.0, not 0")
+    (struct, held), (pointer, value) = signature.args, arguments
     address = struct.address(context, builder, pointer, field)
-    value = context.cast(builder, value, given, held)
     context.nrt.incref(builder, held, value)
     context.nrt.decref(builder, held, builder.load(address))
     builder.store(value, address)
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _RefuseTruncation(AnalysisPass):
+    """numba would silently round a value to the type that its attribute started with."""
+
+    _name = "driftbandits_refuse_truncation"
+
+    def __init__(self) -> None:
+        AnalysisPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for store in block.find_insts(ir.SetAttr):
+                given = types.unliteral(state.typemap[store.value.name])
+                held = state.calltypes[store].args[1]
+                if held in types.number_domain | {types.boolean} and not np.can_cast(
+                    str(given), str(held), "same_kind"
+                ):
+                    message = f"self.{store.attr} would lose part of its value; start it as 0.0"
+                    raise errors.TypingError(message, loc=store.loc)
+        return False
+
+
+class _Careful(CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_RefuseTruncation, NopythonTypeInference)
+        passes.finalize()
+        return [passes]
 
 
 def _packer(struct: Struct) -> Any:
@@ -115,7 +144,11 @@ def _packer(struct: Struct) -> Any:
 def _struct_class(cls: type) -> type[Struct]:
     struct_class = type(cls.__name__, (Struct,), {})
     register_model(struct_class)(models.OpaqueModel)
-    options = {"error_model": "numpy"} if is_built_in(cls) else {"boundscheck": True}
+    options = (
+        {"error_model": "numpy"}
+        if is_built_in(cls)
+        else {"boundscheck": True, "pipeline_class": _Careful}
+    )
 
     def register(name: str, method: Callable[..., Any]) -> None:
         supply = wraps(method)(lambda *args, **kwargs: method)

@@ -63,8 +63,9 @@ Seed = Annotated[Whole, Field(ge=0, lt=2**62)]
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The refusal of a name that does not exist, with the likely intended one."""
     names = sorted(known)
-    close = difflib.get_close_matches(name.lower(), names, n=1)
-    guess = f" Did you mean {close[0]!r}?" if close else ""
+    lowered = {each.lower(): each for each in names}
+    close = difflib.get_close_matches(name.lower(), lowered, n=1)
+    guess = f" Did you mean {lowered[close[0]]!r}?" if close else ""
     choices = f"Choose from: {', '.join(names)}." if names else "There are none to set."
     return InputError(f"unknown {kind} {name!r}.{guess} {choices}")
 

@@ -1,4 +1,4 @@
-"""The speed and memory targets. `make bench` runs this; `ARGS=--protocol` adds all of Figure 4."""
+"""The speed and memory targets. `make bench` runs this; `ARGS=--protocol` times all of Figure 4 instead."""
 
 import os
 import resource
@@ -89,7 +89,7 @@ def one_core():
     print("One core, n = 1e6, c = 0.1")
     fast = {}
     for d in 3, 5, 9:
-        full, full_earned = compiled(partial(DecayingUCB, features=d, c=C), repeats=1)
+        full, full_earned = compiled(partial(DecayingUCB, features=d, c=C))
         fast[d] = compiled(parse_policy(f"decaying-ucb:features={d},c={C}", WORLD))
         assert fast[d][1] == full_earned
         show(f"Decaying-UCB-{d}, full scan", full, "ns/round")
@@ -107,8 +107,9 @@ def one_core():
     else:
         river = seconds(lambda: river_loop(LinUCBDisjoint, 2000)) / 2000 * 1e9
         show("river's LinUCB, 4 weights an arm, 2,000 rounds", river, "ns/round")
-    for policy in f"ucb:c={C}", "exp3s", "random":
+    for policy in f"ucb:c={C}", "exp3s", "random", "discounted-ucb", "sliding-ucb":
         show(policy, compiled(parse_policy(policy, WORLD))[0], "ns/round")
+    show("pooled", compiled(parse_policy("pooled", WORLD))[0], "ns/round", at_most=2000)
 
 
 def scaling():
@@ -144,6 +145,23 @@ def small_rerun():
             show(f"`run decaying --runs 3`, {when}", took, "s")
 
 
+def long_log():
+    rows = """SELECT TIMESTAMP '2024-01-10' + to_milliseconds(i * 200) AS timestamp,
+        i // 20000 + hash(i) % 20 AS item, (hash(i + 7) % 20 = 0)::INT AS click FROM range(10000000) r(i)"""
+    with tempfile.TemporaryDirectory() as folder:
+        write = f"import duckdb; duckdb.sql({rows!r}).write_csv('log.csv')"
+        subprocess.run([sys.executable, "-c", write], cwd=folder, check=True)
+        options = ["log.csv", "--policy", "random", "--runs", "1", "--horizon", "1000"]
+        command = [sys.executable, "-m", "driftbandits", "run", "log", *options]
+        for _ in range(2):  # the first time may compile
+            took = seconds(
+                lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True)
+            )
+    show("`run log` on a CSV of 1e7 rows", took, "s", at_most=30)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    show("Its peak memory", peak, "MB", at_most=2000)
+
+
 def protocol():
     worlds = [NewsWorld(horizon=n) for n in grids.HORIZONS]
     took = seconds(lambda: run_worlds(worlds, flatten(grids.NEWS_GRID), 20, 0))
@@ -151,13 +169,8 @@ def protocol():
 
 
 if __name__ == "__main__":
-    for part in (
-        one_core,
-        scaling,
-        paper_two,
-        small_rerun,
-        *[protocol] * ("--protocol" in sys.argv),
-    ):
+    parts = [one_core, scaling, paper_two, small_rerun, long_log]
+    for part in [protocol] if "--protocol" in sys.argv else parts:
         part()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     show("Peak memory of this process, all workers together", peak, "MB", at_most=500)

@@ -56,6 +56,19 @@ def test_results_survive_a_killed_worker_and_foreign_code_is_refused(cluster, mo
     assert run(world, policies, runs=30, scheduler=address).to_frame().equals(expected)
     assert busy_when_killed
 
+    class Last:
+        def __init__(self, setting):
+            pass
+
+        def choose(self, t, user_type, arms, rng):
+            return arms[-1]
+
+        def update(self, t, user_type, arm, reward):
+            pass
+
+    here, there = (run(world.but(horizon=99), [Last], runs=2, scheduler=a) for a in (None, address))
+    assert there.to_frame().equals(here.to_frame())
+
     monkeypatch.setattr(workers, "fingerprint", lambda member: "edited")
     with pytest.raises(InputError, match="other simulation code"):
         run(world, ["ucb"], runs=1, scheduler=address)

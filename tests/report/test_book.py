@@ -9,8 +9,7 @@ import pytest
 
 from driftbandits.report.book import Book
 from driftbandits.report.build import render
-from driftbandits.report.pairs import inputs
-from driftbandits.report.plan import declared
+from driftbandits.report.plan import declared, inputs
 
 BOOK = Book()
 
@@ -44,6 +43,14 @@ def test_every_declared_parameter_is_checked(chapter):
         if (note := output.get("metadata", {}).get("driftbandits", {})).get("role") == "parameters"
     ]
     assert [set(names) for names in recorded] == [set(declared(notebook, chapter))]
+
+
+def test_every_link_leads_to_a_chapter():
+    sources = [*map(BOOK.source, BOOK.chapters()), *(BOOK.root / "report/pages").glob("*.md")]
+    linked = {
+        name for path in sources for name in re.findall(r"\]\((\w+)\.ipynb", path.read_text())
+    }
+    assert linked and linked <= set(BOOK.chapters())
 
 
 @pytest.mark.usefixtures("chromium")

@@ -24,7 +24,8 @@ class Job:
     def key(self) -> str:
         """Names everything, apart from the run number, that a result depends on."""
         parts = (
-            fingerprint(self.policy.cls),
+            id(self.policy.cls) if self.policy.is_custom else None,  # good for one call only
+            fingerprint(type(self.world)),
             type(self.world).__name__,
             self.world.model_dump_json(),
             self.policy.cls.__qualname__,
@@ -34,7 +35,7 @@ class Job:
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
     def compute(self) -> Table:
-        rows = [self.world.simulate(self.policy, self.seed, run) for run in self.runs]
+        rows = [self.policy.simulate(self.world, self.seed, run) for run in self.runs]
         columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
         return {"run": np.array(self.runs), **columns}
 

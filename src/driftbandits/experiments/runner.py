@@ -21,13 +21,14 @@ MAX_ROUNDS = 10**12
 Policies = Iterable[Any] | Mapping[str, Any]
 
 
-class _Replication(Checked):
+class Replication(Checked):
     runs: Runs
     seed: Seed
 
 
 def _batches(job: Job, missing: list[int]) -> list[Job]:
-    size = min(max(1, BATCH_ROUNDS // job.world.horizon), 250)
+    rounds = BATCH_ROUNDS // 50 if job.policy.is_interpreted else BATCH_ROUNDS
+    size = min(max(1, rounds // job.world.horizon), 250)
     return [replace(job, runs=missing[at : at + size]) for at in range(0, len(missing), size)]
 
 
@@ -59,7 +60,9 @@ def run_jobs(jobs: Sequence[Job], resources: Resources | None = None) -> list[Ta
     folder = resources.cache_folder()
     store = Store(folder) if folder else None
     keys = [job.key() for job in jobs]
-    tables = {key: store.load(key) if store else [] for key in dict.fromkeys(keys)}
+    # A reader's policy may depend on any file or variable, so its runs are never kept.
+    kept = {key for key, job in zip(keys, jobs, strict=True) if not job.policy.is_custom}
+    tables = {key: store.load(key) if store and key in kept else [] for key in dict.fromkeys(keys)}
     claimed = {key: {r for table in tables[key] for r in table["run"].tolist()} for key in tables}
     batches: list[tuple[str, Job]] = []
     for key, job in zip(keys, jobs, strict=True):
@@ -70,7 +73,7 @@ def run_jobs(jobs: Sequence[Job], resources: Resources | None = None) -> list[Ta
     with _progress(sum(job.world.horizon * len(job.runs) for _, job in batches)) as bar:
         for position, table in compute([job for _, job in batches], resources):
             key, job = batches[position]
-            if store:
+            if store and key in kept:
                 store.save(key, table)
             tables[key].append(table)
             bar.update(job.world.horizon * len(job.runs))
@@ -98,7 +101,7 @@ def run_worlds(
     resources: Resources | None = None,
 ) -> list[Results]:
     """Compare the policies in each world. `independent` gives each world its own run numbers."""
-    checked = _Replication(runs=runs, seed=seed)
+    checked = Replication(runs=runs, seed=seed)
     specs = [labelled(policies, world) for world in worlds]
     if not all(specs):
         raise InputError("no policy is listed; name at least one")

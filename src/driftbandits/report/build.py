@@ -74,7 +74,8 @@ def build(book: Book, chapters: list[Chapter], out: Path, resources: Resources) 
     """Write the report into `out` and return its front page."""
     _refuse_to_overwrite(out, {"index.html", *(f"{chapter.name}.html" for chapter in chapters)})
     out.mkdir(parents=True, exist_ok=True)
-    notebooks = execute(chapters, resources)
+    executed = dict(execute(chapters, resources))
+    notebooks = {chapter.name: executed[chapter.name] for chapter in chapters}
     print("Rendering", file=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
         _publish(render(book, notebooks, Path(folder)), out)

@@ -5,6 +5,7 @@ import logging
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 
+from driftbandits.experiments.custom import PolicyError
 from driftbandits.experiments.workers import Resources
 from driftbandits.inputs import InputError
 from driftbandits.report.book import BuildError
@@ -74,7 +76,7 @@ def _execute(chapter: Chapter, kernel: _Kernel) -> Any:
                 source, None, values, progress_bar=False, km=kernel
             )
         except papermill.PapermillExecutionError as error:
-            if error.ename == InputError.__name__:
+            if error.ename in (InputError.__name__, PolicyError.__name__):
                 raise InputError(f"{chapter.name}: {error.evalue}") from None
             raise BuildError(
                 f"{chapter.name} failed with {error.ename}: {error.evalue}\n"
@@ -89,8 +91,8 @@ def _execute(chapter: Chapter, kernel: _Kernel) -> Any:
     return executed
 
 
-def execute(chapters: list[Chapter], resources: Resources) -> dict[str, Any]:
-    """Each chapter's executed notebook. The first failure stops them all."""
+def execute(chapters: list[Chapter], resources: Resources) -> Iterator[tuple[str, Any]]:
+    """Each chapter's name and executed notebook, as it finishes. The first failure stops them all."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     kernels = {
         c.name: _kernel(resources.environment() | {"DRIFTBANDITS_TASK": c.name}) for c in chapters
@@ -103,13 +105,11 @@ def execute(chapters: list[Chapter], resources: Resources) -> dict[str, Any]:
         finally:
             kernel.close()
 
-    executed = {}
     try:
         with ThreadPool(min(resources.cores(), MAX_KERNELS)) as pool:
-            for name, notebook, seconds in pool.imap_unordered(one, chapters):
-                executed[name] = notebook
-                print(f"[{len(executed)}/{len(chapters)}] {name}, {seconds:.0f} s", file=sys.stderr)
+            for done, (name, notebook, seconds) in enumerate(pool.imap_unordered(one, chapters), 1):
+                print(f"[{done}/{len(chapters)}] {name}, {seconds:.0f} s", file=sys.stderr)
+                yield name, notebook
     finally:
         for kernel in kernels.values():
             kernel.kill()
-    return {chapter.name: executed[chapter.name] for chapter in chapters}

@@ -12,11 +12,6 @@ from driftbandits.report.execute import NOTEBOOK_METADATA, execute
 from driftbandits.report.plan import Chapter, plan
 
 
-def inputs(notebook: Any) -> list[tuple[str, str, list[str]]]:
-    """What the two files of a pair must share."""
-    return [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
-
-
 def _for_storage(notebook: Any) -> Any:
     """Without times, paths and random ids, so that an unchanged chapter gives the same file."""
     notebook.metadata = nbformat.from_dict(NOTEBOOK_METADATA)
@@ -29,7 +24,7 @@ def _for_storage(notebook: Any) -> Any:
 
 def sync(book: Book, names: list[str]) -> None:
     chapters = [Chapter(chapter.name, chapter.notebook, {}) for chapter in plan(book, names)]
-    for name, notebook in execute(chapters, Resources.resolve()).items():
+    for name, notebook in execute(chapters, Resources.resolve()):
         nbformat.write(_for_storage(notebook), book.source(name).with_suffix(".ipynb"))
         book.source(name).touch()  # JupyterLab refuses a pair whose .ipynb is the newer file
 

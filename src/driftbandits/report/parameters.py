@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Mapping
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Annotated, Any, Literal
 
@@ -10,9 +11,12 @@ from pydantic import BeforeValidator, Field, create_model
 from driftbandits.decaying.decaying_ucb import FeatureCount
 from driftbandits.decaying.world import NewsWorld
 from driftbandits.evolving.world import EvolvingWorld, Matrix
+from driftbandits.experiments.custom import FILE_SPEC
+from driftbandits.experiments.specs import parse_policy
 from driftbandits.inputs import (
     AnyCase,
     Checked,
+    Horizon,
     InputError,
     NonNegative,
     Probability,
@@ -23,13 +27,32 @@ from driftbandits.inputs import (
     literal,
     unknown,
 )
+from driftbandits.logs.read import LogOptions
 from driftbandits.report.book import PROFILES
 from driftbandits.report.prose import record
 
+
+def _existing(value: Any) -> str:
+    if not Path(str(value)).expanduser().is_file():
+        raise InputError("there is no such file; give its path from the folder that you run in")
+    return str(Path(str(value)).expanduser())
+
+
+def _policies(value: Any) -> Any:
+    """One policy or a list. A reader's file is loaded now, so that a fault in it shows at once."""
+    given = literal(value) if isinstance(value, str) and value[:1] in "[(" else value
+    policies = given if isinstance(given, list | tuple) else [given]
+    for policy in policies:
+        if isinstance(policy, str) and FILE_SPEC.fullmatch(policy.strip()):
+            parse_policy(policy, NewsWorld())
+    return policies
+
+
+File = Annotated[str, BeforeValidator(_existing)]
 KINDS: dict[str, Any] = {
     **{
         name: field.rebuild_annotation()
-        for world in (NewsWorld, EvolvingWorld)
+        for world in (NewsWorld, EvolvingWorld, LogOptions)
         for name, field in world.model_fields.items()
     },
     "profile": Annotated[Literal["quick", "standard", "paper"], AnyCase],
@@ -37,12 +60,14 @@ KINDS: dict[str, Any] = {
     "seed": Annotated[Seed, Field(le=10**15)],  # leaves room for the tuning seed above it
     "features": FeatureCount,
     "c": NonNegative,
-    "alpha": NonNegative,
-    "beta": NonNegative,
-    "tau": NonNegative,
+    "long_horizon": Horizon,
     "close_matrix": Matrix,
     "low_share": Probability,
     "runs_per_matrix": Runs,
+    "data": File,
+    "log": File,
+    "policy": Annotated[tuple[str, ...], BeforeValidator(_policies)],
+    "worlds": Annotated[Literal["both", "decaying", "evolving"], AnyCase],
     "matrices": Annotated[Whole, Field(ge=1, le=10_000)],
 }
 THEOREM_KINDS: dict[str, Any] = {
@@ -87,7 +112,7 @@ class Parameters(SimpleNamespace):
         return (quick, standard, paper)[PROFILES.index(self.profile)]
 
     def world(self, kind: Any, **changes: Any) -> Any:
-        """A world of this kind, with every parameter that applies to it."""
+        """A world, or other checked values, of this kind, with every parameter that applies to it."""
         given = {k: v for k, v in vars(self).items() if k in kind.model_fields and v is not None}
         return kind(**given | changes)
 

@@ -63,6 +63,22 @@ def read_parameter_file(path: Path) -> list[tuple[str, Any]]:
     return pairs
 
 
+def inputs(notebook: Any) -> list[tuple[str, str, list[str]]]:
+    """What the two files of a pair must share."""
+    return [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
+
+
+def _read_source(source: Path) -> Any:
+    notebook, pair = jupytext.read(source), source.with_suffix(".ipynb")
+    newer = pair.exists() and pair.stat().st_mtime > source.stat().st_mtime
+    if newer and inputs(jupytext.read(pair)) != inputs(notebook):
+        raise InputError(
+            f"{pair.name} has edits that {source.name}, the source, lacks; keep them with "
+            f"`jupytext --sync notebooks/{pair.name}`, or delete the .ipynb"
+        )
+    return notebook
+
+
 def _spelling(name: str) -> str:
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 
@@ -95,7 +111,7 @@ def plan(
     known = {_spelling(chapter): chapter for chapter in book.chapters()}
     for spelling in wanted.keys() - known.keys():
         raise unknown("chapter", wanted[spelling], known.values())
-    notebooks = {chapter: jupytext.read(book.source(chapter)) for chapter in known.values()}
+    notebooks = {chapter: _read_source(book.source(chapter)) for chapter in known.values()}
     defaults = {chapter: declared(notebook, chapter) for chapter, notebook in notebooks.items()}
     chosen = {c: defaults[c] for spelling, c in known.items() if spelling in wanted or not names}
     values = {c: {"profile": "standard"} if "profile" in chosen[c] else {} for c in chosen}

@@ -1,0 +1,185 @@
+# %% [markdown]
+# # Race your own policy
+#
+# *Is your idea better than theirs?*
+#
+# Perhaps you have been thinking all along that this is overdone: just track each arm's *recent* click
+# rate, and try something at random now and then. This chapter takes that idea from an empty class to
+# a place in the table. Yours can follow the same path.
+
+# %% tags=["parameters"]
+profile = "quick"
+seed = 0
+policy = None  # one more policy, or a list: "my_policy.py:MyPolicy", "ucb:c=0.5", ...
+worlds = "both"  # where `policy` races: "decaying", "evolving" or "both"
+horizon = None  # rounds in the news world
+runs = None
+
+# %% tags=["hide-input"]
+import numpy as np
+
+import driftbandits
+from driftbandits.experiments.grids import NEWS_DEFAULTS
+from driftbandits.report.parameters import parameters
+from driftbandits.report.prose import ahead, in_brief, say, table, verbatim
+
+p = parameters(globals(), "policy", "worlds", horizon=(20_000, 100_000, 10**6), runs=(6, 20, 20))
+
+# %% [markdown]
+# ## Three methods
+#
+# A policy is a plain class. It is built afresh for every run from a `setting`, which has `n_arms`,
+# `n_types` and `horizon`. In each round `choose` returns one of the `arms` on offer, and `update` hears
+# the reward. Rounds count from 1, and arms and user types from 0. In the news world the type is always 0.
+#
+# Here is the least that one can write. It has a bug.
+
+
+# %%
+class Empty:
+    def __init__(self, setting):
+        pass
+
+    def choose(self, t, user_type, arms, rng):
+        return t
+
+    def update(self, t, user_type, arm, reward):
+        pass
+
+
+try:
+    driftbandits.run(driftbandits.NewsWorld(horizon=1000), [Empty], runs=1)
+except driftbandits.InputError as error:
+    print(error)
+
+# %% [markdown]
+# ## The idea
+#
+# Keep a running average for each arm, in which the newest reward has a weight of at least `step`. Start
+# each at 1, so that new arms get tried. Take all randomness from `rng`, or your runs cannot be repeated.
+
+
+# %%
+class Recent:
+    def __init__(self, setting, step=0.005, explore=0.03):
+        self.step, self.explore = step, explore
+        self.rate = np.ones((setting.n_types, setting.n_arms))
+        self.seen = np.ones((setting.n_types, setting.n_arms))
+
+    def choose(self, t, user_type, arms, rng):
+        if rng.random() >= self.explore:
+            rates = self.rate[user_type][arms]
+            arms = arms[rates == rates.max()]  # ties must not always go to the first arm
+        return arms[int(rng.random() * len(arms))]
+
+    def update(self, t, user_type, arm, reward):
+        self.seen[user_type, arm] += 1
+        weight = max(self.step, 1 / self.seen[user_type, arm])
+        self.rate[user_type, arm] += weight * (reward - self.rate[user_type, arm])
+
+
+# %% [markdown]
+# Step through it before you trust it. A miss and then a click should take an arm's rate from 1 to 1/2,
+# and then to 2/3.
+
+# %%
+trial = Recent(driftbandits.Setting(n_arms=2, n_types=1, horizon=2))
+for t, click in enumerate([0, 1], start=1):
+    trial.update(t, 0, 0, click)
+    print(f"after round {t}: {trial.rate[0, 0]:.3f}")
+
+# %% [markdown]
+# ## Make it fast
+#
+# Plain Python is fine for a first look. For long runs, ask for the class to be compiled. Its attributes
+# must then be numbers, tuples or arrays, and its methods must stay within the NumPy that numba knows.
+# The results do not change.
+
+
+# %%
+@driftbandits.compiled
+class FastRecent(Recent):
+    pass
+
+
+short = driftbandits.run(driftbandits.NewsWorld(horizon=3000), [Recent, FastRecent], runs=2)
+assert (short["Recent"]["regret"] == short["FastRecent"]["regret"]).all()
+
+# %% [markdown]
+# ## The race
+#
+# Every policy meets the same articles, visitors and luck. The rivals have their default settings.
+
+
+# %%
+def entrants(world_name):
+    extra = p.policy if p.policy and p.worlds in ("both", world_name) else []
+    return {"Recent": FastRecent} | {text: text for text in extra}
+
+
+rivals = NEWS_DEFAULTS | {"Pooled": "pooled"}
+news = driftbandits.run(
+    driftbandits.NewsWorld(horizon=p.horizon),
+    rivals | entrants("decaying"),
+    runs=p.runs,
+    seed=p.seed,
+)
+driftbandits.plot(news)
+
+# %% [markdown]
+# The same class runs unchanged in the world of the second paper.
+
+# %%
+rivals = {"REC": "rec", "BE": "be", "RBAE": "rbae", "Thompson": "thompson"}
+dining = driftbandits.run(
+    driftbandits.EvolvingWorld(),
+    rivals | entrants("evolving"),
+    runs=min(10 * p.runs, 10**5),
+    seed=p.seed,
+)
+driftbandits.plot(dining)
+
+# %% [markdown]
+# ## Verdict
+
+# %% tags=["hide-input"]
+places = []
+for name, results in {"news world": news, "restaurant world": dining}.items():
+    order = sorted(results, key=lambda label, results=results: results.mean(label).mean)
+    table(
+        {
+            verbatim(label): {
+                "regret": results.mean(label),
+                "behind the leader by": results.difference(label, order[0]),
+            }
+            for label in order
+        },
+        f"{name}: {results.mean(order[0]).n} runs of {results.world.horizon:,} rounds",
+    )
+    places.append(f"number {order.index('Recent') + 1} of {len(order)} in the {name}")
+in_brief(
+    f"A class with three methods runs in both worlds. Our example comes {' and '.join(places)}."
+)
+
+# %% [markdown]
+# To put your own class in these tables, save it in a file and name it. `driftbandits init` writes one to
+# start from. Your runs are never cached, so an edit always takes effect.
+#
+# ```sh
+# driftbandits init mine && cd mine
+# driftbandits run decaying --policy my_policy.py:MyPolicy:explore=0.02 --policy ucb
+# driftbandits report own_policy -p policy my_policy.py:MyPolicy
+# ```
+#
+# If you tune it, do so with one `--seed` and report another.
+#
+# ## Exercise
+#
+# What does `explore` alone cost in the paper's restaurant world, however well the rates are learnt?
+
+# %% tags=["solution"]
+say(f"""
+    In 3% of 5,000 rounds it picks at random, and half of those picks lose 0.4 or 0.5. That is about
+    {0.03 * 5000 * 0.5 * 0.45:.0f} clicks, and it grows with the horizon for ever. In the race,
+    {ahead("Recent", "Thompson", dining.difference("Recent", "Thompson"))}.
+""")
