@@ -52,7 +52,8 @@ world = p.world(NewsWorld)
 # %% [markdown]
 # ## The protocol
 #
-# Six policies meet [the news world](decaying_model.ipynb) at seven horizons from $10^5$ to $10^7$.
+# In the paper, six policies meet [the news world](decaying_model.ipynb) at seven horizons from
+# $10^5$ to $10^7$.
 #
 # - **Random** shows any article on offer. It marks the cost of learning nothing.
 # - **Exp3.S** {cite:p}`auer2002exp3` keeps a weight for each arm and draws an arm in proportion

@@ -55,7 +55,7 @@ world = p.world(NewsWorld)
 # $t - t_i$. In the paper's experiment it falls like this:
 #
 # $$
-# \mu_{i,t} = m_i \, y\!\left(\frac{t - t_i}{h_i}\right), \qquad y(u) = \frac{1}{\sqrt{1 + u}}.
+# \mu_{i,t} = m_i \, y\!\left(\frac{t - t_i}{h_i}\right), \qquad y(z) = \frac{1}{\sqrt{1 + z}}.
 # $$ (news-rate)
 #
 # So $m_i$ is the rate at birth, and the *time scale* $h_i$ says how slowly it goes: the rate has
@@ -141,8 +141,8 @@ plots.show(
 # $$
 #
 # The bonus makes it try arms that it knows little about. The trouble is the average. It estimates
-# what the rate *was*, over all the rounds in which the article was shown, and a fading article
-# was always better than it is. Worse, the more often the article has been shown, the less each
+# what the rate *was*, over all the rounds in which the article was shown, and those past rates were
+# all higher than today's. Worse, the more often the article has been shown, the less each
 # new disappointment moves the average.
 
 # %%
@@ -234,9 +234,10 @@ plots.show(
 # - *Line 12.* For that arm alone, add $x x^\top$ to $A$ and $r x$ to $b$.
 # :::
 #
+# Like the paper's experiments we call this Decaying-UCB, or Decaying-UCB-$d$ with $d$ features.
 # The *multiplier* $a$ sets how much the policy explores. The experiments use
 # $a(t) = c\sqrt{\log t}$ with a tuned $c$; [the theorem](theorem_proof.ipynb) asks for more. Below
-# is the code behind every figure in this report. It keeps $A^{-1}$ and $\hat\theta$ in place of
+# is the code that this report runs for it. It keeps $A^{-1}$ and $\hat\theta$ in place of
 # $A$ and $b$, and updates them by the Sherman–Morrison formula, so it never inverts a matrix.
 
 # %% tags=["hide-input"]
@@ -246,7 +247,7 @@ listing(DecayingUCB.measure, DecayingUCB.index, DecayingUCB.learn)
 # ### Five rounds by hand
 #
 # Take one feature with $\lambda = 1$, so that $x = (1, 1/\sqrt{1 + \text{age}})$, and $c = 1$.
-# Article A arrives in round 1 with $x = (1, 1)$ and is clicked. Then
+# Article P arrives in round 1 with $x = (1, 1)$ and is clicked. Then
 #
 # $$
 # A = \begin{pmatrix} 2 & 1 \\ 1 & 2 \end{pmatrix}, \quad
@@ -254,7 +255,7 @@ listing(DecayingUCB.measure, DecayingUCB.index, DecayingUCB.learn)
 # \hat\theta = A^{-1} b = \begin{pmatrix} 1/3 \\ 1/3 \end{pmatrix}.
 # $$
 #
-# In round 2 its features are $(1, 1/\sqrt2)$, so its estimate is $(1 + 1/\sqrt2)/3$. Article B
+# In round 2 its features are $(1, 1/\sqrt2)$, so its estimate is $(1 + 1/\sqrt2)/3$. Article Q
 # arrives now. Nobody clicks again. Check the second row, then let the code go on.
 
 # %%
@@ -264,9 +265,9 @@ for t, click in enumerate([1, 0, 0, 0, 0], start=1):
     on_offer = np.arange(min(t, 2))
     arm = policy.choose(t, 0, on_offer, rng)
     steps[t] = {
-        f"{'AB'[i]}: estimate + bonus": f"{estimate:.3f} + {policy.scores[i] - estimate:.3f}"
+        f"{'PQ'[i]}: estimate + bonus": f"{estimate:.3f} + {policy.scores[i] - estimate:.3f}"
         for i, estimate in enumerate(policy.estimate[on_offer])
-    } | {"shown": "AB"[arm], "click": click}
+    } | {"shown": "PQ"[arm], "click": click}
     policy.update(t, 0, arm, click)
 
 # %% tags=["hide-input"]
@@ -363,12 +364,12 @@ in_brief(f"""
 # ## Exercises
 #
 # **1.** An article that follows {eq}`news-rate` is shown in every round until its scaled age is
-# $u$. By what factor does its lifetime average overstate its current rate? What is the limit?
+# $z$. By what factor does its lifetime average overstate its current rate? What is the limit?
 
 # %% tags=["solution"]
 say(r"""
-    The average is $\frac1u \int_0^u y = 2/(1 + \sqrt{1+u})$. Dividing by $y(u)$ gives
-    $2\sqrt{1+u}/(1 + \sqrt{1+u})$, which rises to 2. More data never cures this.
+    The average is $\frac1z \int_0^z y = 2/(1 + \sqrt{1+z})$. Dividing by $y(z)$ gives
+    $2\sqrt{1+z}/(1 + \sqrt{1+z})$, which rises to 2. More data never cures this.
 """)
 factors = {
     u: {
@@ -377,7 +378,7 @@ factors = {
     }
     for u in (1, 10, 1000)
 }
-table(factors, "u")
+table(factors, "z")
 
 # %% [markdown]
 # **2.** With no decay features, $x = (1)$. What is the index after $N$ showings and $k$ clicks?

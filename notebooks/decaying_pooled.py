@@ -100,7 +100,9 @@ listing(curve, Population.absorb)
 #
 # The prior $(\pi, a, b)$ is where experience lives. Pooled starts with equal weights, $a = 1$ and $b = 2$,
 # which say almost nothing. Every so often it sets $\pi$ to the average of the articles' posterior weights,
-# slightly smoothed, and sets $a$ and $b$ to match the mean and variance of their levels. This is *empirical
+# slightly smoothed, and sets $a$ and $b$ to match the mean and variance of their levels. (It waits
+# for three articles, and keeps $a$ between 0.3 and 1
+# plus a quarter of their number.) This is *empirical
 # Bayes*.
 #
 # Real articles also surge and stall in ways that no listed curve does. So the level may *drift*: $k$
@@ -123,8 +125,9 @@ listing(curve, Population.absorb)
 # $\tilde N$.
 # :::
 #
-# The index is the mean plus 1.5 standard deviations, plus a little for the Gamma's long right tail. It is
-# in units of clicks, so the same constants serve whether rates are near 1% or 10%.
+# The index is the mean plus 1.5 standard deviations, plus a little for the Gamma's long right tail.
+# Its constants
+# count clicks, so they serve whether rates are near 1% or 10%.
 
 # %% tags=["hide-input"]
 listing(Pooled.choose, Pooled.score)
@@ -247,6 +250,9 @@ table(
     },
     f"regret ÷ Pooled's ({contests.run_counts(parts)} runs)",
 )
+for name, results in parts.items():
+    needed = [k.split()[-1] for k in rivals.ABLATIONS if results.difference(k, "Pooled").side() > 0]
+    say(f"Parts that measurably help, for *{name}*: {listed(needed)}.")
 
 # %% [markdown]
 # ## What to use when
@@ -275,6 +281,10 @@ advice(
 
 # %% tags=["hide-input"]
 busy = [against_paper[name] for name in (rivals.PAPER, "ten times the traffic")]
+busy_global = [
+    races[name].ratio("Pooled", "Decaying-UCB, global clock")
+    for name in (rivals.PAPER, "ten times the traffic")
+]
 quiet = races["a tenth of the traffic"].ratio("Pooled", "UCB")
 shaped = [against_best[name] for name in ("exponential decay", "rise, then fall")]
 measured = against_best["real curves"]
@@ -282,7 +292,8 @@ claim(
     "This report",
     "Pooled has at most 0.6 times the regret of tuned Decaying-UCB.",
     f"In the paper's world, at n = {paper.horizon:,} and {10 * paper.horizon:,}.",
-    f"It has {listed(f'{ratio:.2f} ({ratio.n} runs)' for ratio in busy)} times as much.",
+    f"""It has {listed(f"{ratio:.2f} ({ratio.n} runs)" for ratio in busy)} times as much. Against the
+    version with a global clock, it has {listed(f"{ratio:.2f}" for ratio in busy_global)} times.""",
     verdict((-ratio.side(0.6) for ratio in busy), MET, MISSED),
 )
 claim(
@@ -295,20 +306,21 @@ claim(
 claim(
     "This report",
     "Pooled is no worse than the best tuned rival with other decay shapes.",
-    "Exponential, and rise then fall.",
+    "With exponential decay, and with rise then fall, the interval of the ratio is below 1.",
     f"It has {listed(f'{ratio:.2f}' for ratio in shaped)} times the regret ({run_count} runs).",
     verdict((-ratio.side(1) for ratio in shaped), MET, MISSED),
 )
 claim(
     "This report",
     "Pooled is no worse than the best tuned rival on real curves.",
-    "Semi-synthetic, on articles not used to develop or tune any policy.",
+    "On semi-synthetic curves not used to develop or tune any policy, the ratio's interval is below 1.",
     f"It has {measured:.2f} times the regret of {rival['real curves']} ({measured.n} runs).",
     verdict([-measured.side(1)], MET, MISSED),
 )
 sides = [-ratio.side(1) for ratio in against_best.values()]
 summary = f"""
-    Our Pooled policy, untuned, has {busy[0]:.2f} times the regret of tuned Decaying-UCB in the paper's world.
+    Our Pooled policy, with one setting developed on worlds like these, has {busy[0]:.2f} times the
+    regret of tuned Decaying-UCB in the paper's world.
     It measurably beats every tuned rival in {sides.count(1)} of {len(sides)} worlds, and loses in
     {sides.count(-1)}.
 """

@@ -52,12 +52,12 @@ else:
         the other parameters do not change.
     """)
 say(f"""
-    That leaves {summary["articles"]:,} articles, of which {summary["popular"]} gain at least
+    We keep {summary["articles"]:,} articles, of which {summary["popular"]} gain at least
     {LEAST_SHARES} more shares.
 """)
 
 # %% [markdown]
-# ## The average fades; articles do not keep to it
+# ## How real articles fade
 
 # %% tags=["hide-input"]
 edges = np.array(HOURS)
@@ -95,7 +95,8 @@ plots.show(
     f"""Left: mean shares an hour, with 95% intervals over {summary["articles"]:,} articles. Fitted to the
     20-minute means, the paper's square-root law has R² = {fit["square root"]:.2f} and an exponential
     {fit["exponential"]:.2f}. Right: of the {late.n} popular articles, a share {late:.2f} peak after hour 6;
-    under the paper's law none would. Data: Moniz and Torgo.""",
+    the paper's curve peaks at birth, though noise and the time of day
+    also move a measured peak. Data: Moniz and Torgo.""",
     alt="Mean shares an hour against age with two fitted curves, and a histogram of the age at the peak.",
 )
 

@@ -81,7 +81,9 @@ table(steps, "round")
 #
 # ## Eight worlds
 #
-# Each differs from the paper's in one way. Decaying-UCB keeps its square-root features throughout.
+# We take the paper's world and change one thing at a time: the traffic (down and up tenfold), the
+# curve (two others), the arrival times, retirement, and the size of the rates.
+# Decaying-UCB keeps its square-root features throughout.
 # Retiring articles leave after a tenth of the run. For rates near 1%, all rates are divided by ten.
 
 # %% tags=["hide-input"]
@@ -141,7 +143,8 @@ table(
 
 # %% [markdown]
 # A ratio below 1 favours the paper's algorithm. These are the settings that the tuning chose; a site
-# would have to find its own. A memory near 1 or above means that forgetting did not help.
+# would have to find its own. A memory near 1 means that forgetting hardly helps, and Sliding UCB with a
+# memory of 1 or more is plain UCB.
 
 # %% tags=["hide-input"]
 shown = ["UCB", "Decaying-UCB", "Discounted UCB", "Sliding UCB", "Discounted Thompson"]
@@ -192,6 +195,7 @@ table(
 # %% tags=["hide-input"]
 wins = [name for name, ratio in ratios.items() if ratio.side(1) < 0]
 losses = [name for name, ratio in ratios.items() if ratio.side(1) > 0]
+plain = [k for k in losses if (races[k][strongest[k]]["regret"] == races[k]["UCB"]["regret"]).all()]
 worst = max(costs, key=lambda f: guesses[f]["regret"].mean())
 claim(
     "Paper 1",
@@ -208,16 +212,17 @@ claim(
 )
 claim(
     "Paper 1",
-    "The algorithm does not need to be told the decay.",
-    "Its features do use the true time scale, so a guess 100 times off should cost under 1.5 times.",
+    "The algorithm works without being told the time scale.",
+    "A guess of λ that is up to 100 times off raises its regret by a factor under 1.5.",
     f"A guess of {worst} times the true scale has {costs[worst]:.2f} times the regret ({run_count} runs).",
     verdict(-cost.side(1.5) for cost in costs.values()),
 )
+no_forgetting = f"In {len(plain)} of those the winner forgets nothing: it is plain UCB."
 in_brief(f"""
     Decaying-UCB measurably beats the best tuned policy that forgets in {len(wins)} of {len(worlds)}
-    worlds, and loses in {len(losses)}{": " * bool(losses)}{listed(losses, empty="")}. The worst of
-    our wrong guesses of the time scale multiplies
-    its regret by {costs[worst]:.2f}.
+    worlds, and loses in {len(losses)}{": " * bool(losses)}{listed(losses, empty="")}.
+    {no_forgetting * bool(plain)} The worst of our wrong guesses of the time scale multiplies
+    Decaying-UCB's regret by {costs[worst]:.2f}.
 """)
 
 # %% [markdown]

@@ -77,7 +77,7 @@ maps = {"Oracle": oracle_map(world), "Greedy-Oracle": greedy_map(world)}
 # The paper has $b = 2$. Two changes of variable solve it. First, measure time by the distance that
 # the steps have covered, $\Gamma(t) = \int_1^t \gamma$, which is $2\delta(\sqrt t - 1)$ for $b = 2$.
 # Second, notice that the last term only keeps the sum of the shares at 1. Without it the equation
-# is linear, $dy/d\Gamma = Qy$, and we can rescale at the end:
+# is linear, $dv/d\Gamma = Qv$, and we can rescale at the end:
 #
 # $$
 # s(t) = \frac{e^{Q\Gamma(t)}\, s(1)}{\mathbf 1^\top e^{Q\Gamma(t)}\, s(1)}.
@@ -101,7 +101,7 @@ say(f"""
 # %% [markdown]
 # ## Two checks
 #
-# SciPy's integrator tests the algebra. Simulation tests the approximation, for three step
+# SciPy's integrator tests the algebra. Simulation tests the approximation, for several step
 # schedules. With $\delta = 0$ as a control, nothing may move at all.
 
 # %%
@@ -204,7 +204,10 @@ table(
     },
     "type 1's share under Greedy-Oracle",
 )
-say("These are mean-field values. The random process can also lose a small type by bad luck.")
+say("""
+    For b = 1 the clock is δ log t, so arriving takes far longer than any column. These are mean-field
+    values; the random process can also lose a small type by bad luck.
+""")
 
 # %% [markdown]
 # ## Verdict
@@ -212,7 +215,7 @@ say("These are mean-field values. The random process can also lose a small type 
 # %% tags=["hide-input"]
 final = stats.mean(lead[:, -1])
 before, after = paths[world.step_root][-2:]
-vertex, still = after.max() > 0.999, np.abs(after - before).max() < 0.01
+vertex, still = after.max() > 0.999, world.step_root < 1 or np.abs(after - before).max() < 1e-9
 claim(
     "Paper 2",
     "Oracle is best in the long run.",
@@ -231,7 +234,7 @@ claim(
 )
 in_brief(f"""
     For any fixed map from types to arms, the shares follow a matrix exponential. By that formula
-    Oracle {overtakes}. Even under greedy play, by round 10⁹ {fate}.
+    Oracle {overtakes}. Under greedy play, by round 10⁹ {fate}.
 """)
 
 # %% [markdown]

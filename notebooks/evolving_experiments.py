@@ -6,7 +6,7 @@
 # The app must choose one of [three ways to learn](evolving_model.ipynb) before it knows whether
 # its restaurants are far apart in quality or neck and neck, and whether its keenest users are many
 # or few. {cite:t}`deshpande2019` try each of these cases and find RBAE ahead in all. This chapter
-# redraws every panel of their Figures 1 to 3, at their full size.
+# redraws every panel of their Figures 1 to 3, by default at their full size.
 
 # %% tags=["parameters"]
 profile = "quick"
@@ -32,6 +32,8 @@ from driftbandits.experiments.runner import run_worlds
 from driftbandits.report import plots
 from driftbandits.report.parameters import parameters
 from driftbandits.report.prose import (
+    CAVEATS,
+    NOT_REPRODUCED,
     ahead,
     claim,
     in_brief,
@@ -89,7 +91,7 @@ panels(apart, "Figure 1a", "Figure 2a", f"{p.runs} runs on our far-apart matrix"
 # ## Arms that are close
 #
 # When all rates are high and near each other, clicks come quickly and BE soon has enough. REC's
-# few dozen rounds say little about which arm is better.
+# $\sqrt n$ rounds say little about which arm is better.
 
 # %%
 same_size = len(p.close_matrix) == world.n_types
@@ -188,17 +190,19 @@ higher = [case for case, side in oracle.items() if side < 0]
 claim(
     "Paper 2",
     "Oracle always has the most regret, and grows type 1 the most (Figures 1–3).",
-    "Against each other policy, in all five settings.",
+    "Against each other policy, in all five settings. A failure only on our close matrix is a caveat.",
     f"{tally(list(oracle.values()))} ({p.runs} runs). Higher than Oracle's: {listed(higher[:3])}"
     + (", among others." if len(higher) > 3 else "."),
-    verdict(oracle.values()),
+    verdict(
+        oracle.values(), fails=CAVEATS if all("1b" in case for case in higher) else NOT_REPRODUCED
+    ),
 )
 wins = [name for name, results in cases.items() if set(beats(results, *rbae_first)) == {1}]
 losses = [name for name, results in cases.items() if -1 in beats(results, *rbae_first)]
 in_brief(f"""
     RBAE has measurably less regret than both REC and BE in {len(wins)} of the paper's five
     settings ({listed(wins)}), and is measurably beaten in {len(losses)}. These are a few matrices;
-    [Who wins where](evolving_winners.ipynb) looks at all of them.
+    [Who wins where](evolving_winners.ipynb) looks at many more.
 """)
 
 # %% [markdown]

@@ -3,8 +3,8 @@
 #
 # *What should you recommend when each recommendation changes who comes next?*
 #
-# A dining app sends each user to one of two restaurants. Some users like noodles and some like
-# pizza, and the app knows which kind it is serving. A happy diner leaves a good review, and the
+# A dining app sends each user to one of two restaurants. Users of type 1 like noodles and those of
+# type 2 pizza, and the app knows which kind it is serving. A happy diner leaves a good review, and the
 # review brings the app more people who like that restaurant. So a recommendation earns a reward
 # now and also shapes the audience to come. This chapter builds the model of
 # {cite:t}`deshpande2019` and steps through their five policies.
@@ -90,7 +90,9 @@ table(steps, "round")
 # R(n) = \sum_{t=1}^{n} \Big( \max_i \mu_{u_t i} - \mu_{u_t I_t} \Big).
 # $$
 #
-# It gives no credit for attracting a keener audience. [A later chapter](evolving_optimum.ipynb)
+# It gives no credit for attracting a keener audience, so it cannot be what the paper means when it says
+# that Oracle is best in the end. We test that remark by total clicks.
+# [A later chapter](evolving_optimum.ipynb)
 # builds a measure that does.
 #
 # ## Two policies that know the rates
@@ -161,8 +163,8 @@ be = BE(toy, alpha=0.5)  # 0.5 log 25 = 1.6, so each arm needs two clicks
 walk(be, script, rounds=10, clicks=lambda be: be.clicks[0], showings=lambda be: be.pulls_at_tau[0])
 
 # %% [markdown]
-# Collecting $k$ clicks takes $k/\mu$ showings on average. BE therefore spends *most* of its
-# exploration on the *worst* arm.
+# Collecting $k$ clicks takes $k/\mu$ showings on average. BE therefore explores the *worst* arm
+# more than any other.
 #
 # ### RBAE: stop after enough rejections
 #
@@ -228,8 +230,8 @@ say(f"""
     paper's own claims to the test.
 """)
 in_brief(f"""
-    REC stops exploring by the clock, BE by counting clicks and RBAE by counting rejections. On this
-    matrix, {versus["BE"]} clicks of regret, and {versus["REC"]} ({p.runs} runs).
+    REC stops exploring by the clock, BE by counting clicks and RBAE by counting rejections. In regret on this
+    matrix, {versus["BE"]}, and {versus["REC"]} ({p.runs} runs).
 """)
 
 # %% [markdown]

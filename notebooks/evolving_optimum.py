@@ -208,6 +208,6 @@ if worlds:
 step = 0.01 / np.sqrt(1000)
 say(f"""
     In round 1,000 of the paper's world, a click moves an even share by {step / (1 + step) / 2:.5f}.
-    With 1,000 cells, that rounds to no move at all. The recursion would see a frozen audience and
-    conclude that steering is worthless.
+    With 1,000 cells, that rounds to no move at all. From then on the recursion would see a frozen
+    audience, and no reason to steer.
 """)

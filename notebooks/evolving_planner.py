@@ -41,6 +41,7 @@ from driftbandits.report.parameters import parameters
 from driftbandits.report.prose import (
     MET,
     MISSED,
+    ahead,
     claim,
     finding,
     in_brief,
@@ -66,12 +67,13 @@ worlds = two_horizons(p)  # empty if the parameters are beyond this chapter
 # $$
 #
 # where the *price* $P$ is the number of later clicks that one more unit of share would bring. Planner
-# estimates $P$ by supposing that it will serve everyone their favourite from now on. Let $r_1$ and
-# $r_2$ be the two types' rates on their favourites. Each later round then earns $r_1 - r_2$ for each
+# estimates $P$ by supposing that it will serve everyone their favourite from now on. Let $\mu^*_1$ and
+# $\mu^*_2$ be the two types' rates on their favourites. Each later round then earns
+# $\mu^*_1 - \mu^*_2$ for each
 # unit of extra share that is left by then:
 #
 # $$
-# P = (r_1 - r_2) \int_t^n \frac{\partial s(t')}{\partial s(t)}\, dt', \qquad
+# P = (\mu^*_1 - \mu^*_2) \int_t^n \frac{\partial s(t')}{\partial s(t)}\, dt', \qquad
 # \frac{\partial s(t')}{\partial s(t)} = \frac{\det E}{\big(\mathbf 1^\top E\, (s, 1-s)^\top\big)^2}.
 # $$
 #
@@ -93,11 +95,13 @@ for t in 100, 1000, 2000, 10_000:
 table(rows, "round, of 50,000")
 
 # %% [markdown]
+# A worth can be negative: early on, a click on arm 2 costs more later clicks than the one it earns.
+#
 # ## Steer on evidence
 #
 # With estimated rates there is a trap. Suppose that early luck makes type 1 look far keener. The
 # policy then shows type 2 only arm 1, never sees how much type 2 likes arm 2, and never corrects
-# itself. Planner has three guards.
+# itself. Planner has three guards: doubt, caution and a watch.
 #
 # :::{prf:algorithm} Planner
 # :label: algorithm-planner
@@ -107,7 +111,7 @@ table(rows, "round, of 50,000")
 #
 # 1. *Doubt.* Move each rate halfway from its posterior mean to a fresh posterior draw. Read off each
 #    type's favourite and its rate.
-# 2. *Caution.* Narrow the gap $r_1 - r_2$ by 0.7 standard errors, but not past zero.
+# 2. *Caution.* Narrow the gap $\mu^*_1 - \mu^*_2$ by 0.7 standard errors, but not past zero.
 # 3. Compute $P$.
 #
 # In every round it draws the visitor's rates from their posteriors, multiplies each by $W_i$, and
@@ -124,7 +128,7 @@ listing(Planner.appraise, Planner.choose)
 #
 # We chose the design and its three constants on the paper's matrix and on 150 random ones, with seeds
 # 900 to 904. The default results below use other seeds and other random matrices. Two things make
-# them less than a blind test: the paper's matrix was in view throughout, and we added the third guard
+# them less than a blind test: the paper's matrix was in view throughout, and we added the watch
 # after seeing these runs for a version without it. Shortfall is measured against the optimal policy
 # on paired runs.
 
@@ -203,9 +207,13 @@ if worlds:
         largest loss is {loss}. Its mean lead is {stats.mean(edge)}.""",
         alt="Scatter of Planner's lead over Thompson sampling against what steering can gain.",
     )
+    gap = single[short].difference("Thompson", "Planner", "reward")
+    say(f"""
+        On the chosen matrix at n = {short.horizon:,}, in total clicks, {ahead("Planner", "Thompson", gap)}.
+    """)
 
 # %% [markdown]
-# There is also a limit on what any learner can do. Steering is worth most in the first rounds, when
+# Learning also takes time that steering cannot spare. Steering is worth most in the first rounds, when
 # the steps are largest, and that is when nothing is known yet. Take a policy that *knows* the rates
 # but must play greedily for a while before it may steer. The recursion gives its exact result.
 
@@ -226,8 +234,8 @@ if worlds:
 # %% [markdown]
 # ## Verdict
 #
-# With the default settings the runs above leave the first target too close to call, so it is judged on
-# four times as many.
+# We set Planner three targets. On the default runs the first was too close to call, so it is judged
+# on four times as many.
 
 # %% tags=["hide-input"]
 if worlds:

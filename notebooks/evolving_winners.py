@@ -270,7 +270,8 @@ claim(
     "Paper 2",
     "RBAE does well whatever the matrix.",
     "It is nowhere measurably worse than REC or BE by a factor above 1.5.",
-    f"""It is in {len(much_worse)} of {len(cells)} cells of our map ({2 * p.runs} runs each). At rates
+    f"""It is that much worse in {len(much_worse)} of {len(cells)} cells of our map ({2 * p.runs}
+    runs each). At rates
     0.2 and 0.1 it keeps the wrong arm with probability {error:.2f}, and has
     {low.ratio("RBAE", rival):.1f} times {rival}'s regret ({low.mean("BE").n} runs).""",
     verdict(

@@ -77,7 +77,8 @@ table(rows, "most clicked")
 # ## Click rate by age
 #
 # Two articles show the problem. Each gets 1,000 impressions a day. A strong one earns 100 clicks on its
-# first day and 60 on its second. A weak one earns 20 and is dropped. *Pooled* over articles, the rate is
+# first day and 60 on its second. A weak one earns 20 and is dropped. Taken *overall*, with the
+# articles lumped together, the rate is
 # 6% on both days. *Within* the one article that can tell us, it fell to 0.6 of what it was.
 #
 # The remedy is to give each item its own level, and fit
@@ -87,12 +88,12 @@ table(rows, "most clicked")
 clicks, impressions = np.array([[100, 60], [20, 0]]), np.array([[1000, 1000], [1000, 0]])
 [g] = within_items(clicks, impressions, weights=np.ones((1, 2)))
 pooled = clicks.sum(axis=0) / impressions.sum(axis=0)
-print(f"second day ÷ first: pooled {pooled[1] / pooled[0]:.2f}, within items {g[1] / g[0]:.2f}")
+print(f"second day ÷ first: overall {pooled[1] / pooled[0]:.2f}, within items {g[1] / g[0]:.2f}")
 
 # %% tags=["hide-input"]
 ax = plots.figure()
 middles = (by_age.edges[1:] + by_age.edges[:-1]) / 2 / size
-plots.points(ax, middles, by_age.pooled, "pooled", color=plots.ORANGE, linestyle="--", marker="s")
+plots.points(ax, middles, by_age.pooled, "overall", color=plots.ORANGE, linestyle="--", marker="s")
 plots.points(
     ax, middles, by_age.within, "within items", color=plots.BLUE, linestyle="-", marker="o"
 )
@@ -101,7 +102,7 @@ plots.legend(ax)
 plots.show(
     ax,
     f"Click rate by age in {'the log' if p.log else 'the generated log'}. {describe.trend(by_age)}",
-    alt="Relative click rate against age, pooled over items and within items, with intervals.",
+    alt="Relative click rate against age, overall and within items, with intervals.",
 )
 table(describe.age_rows(traffic, by_age), "age")
 
@@ -113,7 +114,8 @@ table(describe.age_rows(traffic, by_age), "age")
 #
 # We smooth each item's curve, leaning on the shared effect of age where its own clicks are few. Each item
 # arrives and leaves when it did in the log. UCB, [Decaying-UCB](decaying_model.ipynb) and
-# [Discounted UCB](decaying_stress.ipynb) are tuned on separate runs, and [Pooled](decaying_pooled.ipynb)
+# [Discounted UCB](decaying_stress.ipynb) are tuned on separate runs, and [the Pooled
+# policy](decaying_pooled.ipynb)
 # needs no tuning.
 
 # %% tags=["hide-input"]
@@ -144,7 +146,7 @@ in_brief(f"""
 # %% [markdown]
 # ## Exercise
 #
-# Can pooling also invent decay where there is none? Change the two articles so that it does.
+# Can the overall rate also invent decay where there is none? Change the two articles so that it does.
 
 # %% tags=["solution"]
 clicks = np.array([[100, 0], [20, 20]])
@@ -152,6 +154,6 @@ impressions = np.array([[1000, 0], [1000, 1000]])
 [g] = within_items(clicks, impressions, weights=np.ones((1, 2)))
 pooled = clicks.sum(axis=0) / impressions.sum(axis=0)
 say(f"""
-    Let the strong one be a one-day offer, and the weak one stay at 20 clicks a day. Pooled, the rate falls
+    Let the strong one be a one-day offer, and the weak one stay at 20 clicks a day. Overall, the rate falls
     to {pooled[1] / pooled[0]:.2f} of the first day's. Within items it is {g[1] / g[0]:.2f}.
 """)

@@ -108,7 +108,7 @@ assert (short["Recent"]["regret"] == short["FastRecent"]["regret"]).all()
 # %% [markdown]
 # ## The race
 #
-# Every policy meets the same articles, visitors and luck. The rivals have their default settings.
+# Every policy meets the same world and the same random numbers. The rivals have their default settings.
 
 
 # %%
@@ -156,10 +156,12 @@ for name, results in {"news world": news, "restaurant world": dining}.items():
         },
         f"{name}: {results.mean(order[0]).n} runs of {results.world.horizon:,} rounds",
     )
-    places.append(f"number {order.index('Recent') + 1} of {len(order)} in the {name}")
-in_brief(
-    f"A class with three methods runs in both worlds. Our example comes {' and '.join(places)}."
-)
+    better = [k for k in order if results.difference("Recent", k).side() > 0]
+    places.append(f"{len(better)} of {len(order) - 1} in the {name}")
+in_brief(f"""
+    A class with three methods runs in both worlds. Rivals that measurably beat our example:
+    {" and ".join(places)}.
+""")
 
 # %% [markdown]
 # To put your own class in these tables, save it in a file and name it. `driftbandits init` writes one to

@@ -37,7 +37,7 @@ def age_rows(log: Log, by_age: Ageing) -> dict[str, dict[str, str]]:
         f"{edges[band]} to {edges[band + 1]} {unit}": {
             "clicks": f"{clicks:,.0f}",
             "click rate": f"{clicks / by_age.impressions[band]:.4f}",
-            "pooled, relative": f"{by_age.pooled[band]:.2f}",
+            "overall, relative": f"{by_age.pooled[band]:.2f}",
             "within items, relative": f"{by_age.within[band]:.2f}",
         }
         for band, clicks in enumerate(by_age.clicks)
@@ -51,7 +51,7 @@ def trend(by_age: Ageing) -> str:
     verb = ("show no clear trend", "rise", "fall")[oldest.side(1)]
     return (
         f"Within items, click rates {verb} with age: the oldest band has {oldest:.2f} times the rate of the "
-        f"youngest. Pooling the items would suggest {by_age.pooled[-1]:.2f}. "
+        f"youngest. Overall, with the items pooled, it has {by_age.pooled[-1]:.2f}. "
         f"The 95% intervals resample the {oldest.n:,} items."
     )
 

@@ -72,7 +72,7 @@ def _dress(cell: Any) -> None:
         elif role in ("table", "advice"):
             output.data["text/markdown"] = _quiet_intervals(output.data["text/markdown"])
         elif role == "claim":
-            text = "**{statement}** {reading}\n\n{evidence}".format(**details)
+            text = "**{statement}** *Test:* {reading}\n\n*Result:* {evidence}".format(**details)
             output.data["text/markdown"] = _boxed(f"{text} {_badge(details['verdict'])}", "claim")
 
 
@@ -81,7 +81,7 @@ def _scorecard(notebooks: dict[str, Any]) -> str:
     for source, title in SOURCES.items():
         rows = [
             (
-                f"**{row['statement']}** {row['reading']}",
+                f"**{row['statement']}** *Test:* {row['reading']}",
                 f"{row['evidence']} [See how.]({chapter}.ipynb)",
                 _badge(row["verdict"]),
             )
@@ -89,7 +89,7 @@ def _scorecard(notebooks: dict[str, Any]) -> str:
             if row["source"] == source
         ]
         if rows:
-            table = markdown_table(rows, ["Claim, and how we read it", "Evidence", "Verdict"])
+            table = markdown_table(rows, ["Claim, and how we test it", "Evidence", "Verdict"])
             sections.append(f"### {title}\n\n{_boxed(table, 'scorecard')}")
     return "\n\n".join(sections) or "The chapters in this build judge no claim."
 

@@ -122,9 +122,13 @@ def shades(count: int) -> list[str]:
 
 def curves(ax: Axes, results: Results, column: str = "regret") -> None:
     """Each policy's `regret`, `reward` or `share` against the round."""
-    spare = cycle(SPARE_LOOKS)
+    spare, unused = (
+        cycle(SPARE_LOOKS),
+        {name.lower().replace(" ", "-"): LOOKS[name] for name in LOOKS},
+    )
     for label, runs in results.items():
-        colour, dashes, _ = LOOKS.get(label) or next(spare)
+        family = label.partition(":")[0].lower().replace(" ", "-")  # ucb:c=0.2 looks like UCB
+        colour, dashes, _ = unused.pop(family, None) or next(spare)
         rounds = checkpoints(results.world.horizon)
         band(ax, rounds, runs[f"{column}_curve"], label, color=colour, linestyle=dashes)
     ax.set(xlabel="round", ylabel="share of type 1" if column == "share" else column)

@@ -55,7 +55,8 @@ def claim(source: str, statement: str, reading: str, evidence: str, verdict: str
     """A row of the scorecard. `source` is "Paper 1", "Paper 2" or "This report"."""
     parts = {"statement": statement, "reading": reading, "evidence": evidence}
     row = {name: one_line(text) for name, text in parts.items()}
-    text = f"**{row['statement']}** {row['reading']} {row['evidence']} Verdict: **{verdict}**."
+    text = "**{statement}** *Test:* {reading} *Result:* {evidence}".format(**row)
+    text += f" Verdict: **{verdict}**."
     emit(text, "claim", row | {"source": source, "verdict": verdict})
 
 
