@@ -114,8 +114,8 @@ ax = plots.figure(height=4.2)
 for family in NEWS_GRID:
     plots.points(ax, horizons, [tuned[n].mean(family) for n in horizons], family)
 ax.axvspan(recomputed[0] / 1.15, recomputed[-1] * 1.15, color="0.9", zorder=0, label="recomputed")
-ax.set(xlabel="horizon n (visitors)", ylabel="regret (clicks lost)", xscale="log")
-plots.log_scale(ax)
+ax.set(xlabel="horizon n (visitors)", ylabel="regret (clicks lost)")
+plots.log_scale(ax, "xy")
 plots.legend(ax, columns=4)
 plots.show(
     ax,
@@ -154,7 +154,8 @@ for nudge, variant in zip((0.96, 1, 1.04), variants, strict=True):
     plots.points(ax, np.multiply(horizons, nudge), [ratios[n][variant] for n in horizons], variant)
 ax.axhspan(1 / CLOSE, CLOSE, color="0.9", zorder=0, label="close to UCB")
 ax.axhline(1, color=plots.BLACK, linewidth=1)
-ax.set(xscale="log", xlabel="horizon n (visitors)", ylabel="regret ÷ UCB's regret", ylim=(0, None))
+plots.log_scale(ax, "x")
+ax.set(xlabel="horizon n (visitors)", ylabel="regret ÷ UCB's regret", ylim=(0, None))
 plots.legend(ax, columns=2)
 plots.show(
     ax,
@@ -184,8 +185,8 @@ for ax, family in zip(axes, list(NEWS_GRID)[1:], strict=False):
     for n, shade in zip(horizons, shades, strict=True):
         regrets = [study[n].grid.mean(candidate) for candidate in NEWS_GRID[family]]
         plots.points(ax, values, regrets, f"n = {n:,}", color=shade, linestyle="-", marker=".")
-    ax.set(title=family, xscale="log", xlabel="switches S" if family == "Exp3.S" else "c")
-    plots.log_scale(ax)
+    ax.set(title=family, xlabel="switches S" if family == "Exp3.S" else "c")
+    plots.log_scale(ax, "xy")
 for ax in axes[::2]:
     ax.set(ylabel="regret")
 axes[-1].axis("off")

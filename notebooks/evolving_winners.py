@@ -231,7 +231,7 @@ for ax, name in zip(axes, list(arenas)[:2], strict=True):
         rows[label][name] = f"{means[least]} at {factors[least]:g}×"
     ax.axhline(arenas[name].mean("Thompson").mean, **plots.look("Thompson") | {"marker": ""})
     ax.set(title=name, xlabel="threshold ÷ the paper's", xscale="log")
-plots.log_scale(axes[0])
+plots.log_scale(axes[0], "y")
 axes[0].set(ylabel="regret")
 plots.legend(axes, columns=4)
 plots.show(

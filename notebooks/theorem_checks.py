@@ -220,7 +220,8 @@ ax = plots.figure()
 plots.ranking(ax, links, color=plots.BLUE, marker="o")
 for (name, value), dashes in zip(others.items(), (":", "--", "-"), strict=True):
     ax.axvline(value.mean, color=plots.BLACK, linestyle=dashes, linewidth=1, label=f"{name} bound")
-ax.set(xscale="log", xlabel="clicks")
+ax.set(xlabel="clicks")
+plots.log_scale(ax, "x")
 plots.legend(ax)
 plots.show(
     ax,
@@ -277,7 +278,8 @@ for ax, (axis, sweep) in zip(axes, sweeps.items(), strict=True):
     plots.line(ax, sizes, bounds, color=plots.BLACK, linestyle="--", label="Theorem 1")
     root = means[-1].mean * np.sqrt(sizes / sizes[-1])
     plots.line(ax, sizes, root, color=plots.GREY, linestyle=":", label="square-root slope")
-    ax.set(xscale="log", yscale="log", xlabel=axis)
+    ax.set(xlabel=axis)
+    plots.log_scale(ax, "xy")
     ax.set_xticks(sizes, [f"{size:,}" if size < 100 else power_of_ten(size) for size in sizes])
     ax.minorticks_off()
     rise = np.log1p(regrets[axis][-1]) - np.log1p(regrets[axis][-2])

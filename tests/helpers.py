@@ -50,6 +50,5 @@ def interruptible():
 
 def public_data(name):
     """A downloaded data set, which is no part of the project. Without it the test is skipped."""
-    beside_checkout = Path(__file__).parents[2] / "shared" / "data"
-    path = Path(os.environ.get("DRIFTBANDITS_DATA", beside_checkout)) / name
+    path = Path(os.environ.get("DRIFTBANDITS_DATA", "")) / name
     return path if path.is_file() else pytest.skip(f"{name} is not in DRIFTBANDITS_DATA")

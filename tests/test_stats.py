@@ -14,6 +14,10 @@ def test_one_run_has_no_interval_and_decides_nothing():
     assert stats.mean([5]).side() == stats.ratio([5], [1]).side(1) == 0
 
 
+def test_a_ratio_to_zero_reads_as_undefined():
+    assert f"{stats.ratio([0, 0], [0, 0]):.2f}" == str(stats.ratio([1, 2], [0, 0])) == "undefined"
+
+
 def test_pairing_finds_a_small_steady_difference():
     assert stats.difference([11, 101, 1001.1], [10, 100, 1000]).side() == 1
 

@@ -17,6 +17,8 @@ class Estimate(NamedTuple):
     n: int
 
     def __format__(self, spec: str) -> str:
+        if math.isnan(self.mean):
+            return "undefined"
         if math.isnan(self.low):
             return f"{self.mean:{spec or ',.1f'}} [no interval]"
         if not spec:  # enough digits to show the interval's width

@@ -109,10 +109,10 @@ def short_ticks(*axes: Any) -> None:
         axis.set_major_formatter(lambda x, _: EngFormatter(sep="")(x) if x >= 1 else f"{x:g}")
 
 
-def log_scale(ax: Axes) -> None:
-    """A logarithmic vertical axis, unless there is nothing positive to put on it."""
-    if ax.dataLim.y1 > 0:
-        ax.set_yscale("log")
+def log_scale(ax: Axes, axes: str) -> None:
+    """Make "x", "y" or "xy" logarithmic, but not an axis with nothing positive on it."""
+    tops = {"x": ax.dataLim.x1, "y": ax.dataLim.y1}
+    ax.set(**{f"{axis}scale": "log" for axis in axes if tops[axis] > 0})
 
 
 def shades(count: int) -> list[str]:
