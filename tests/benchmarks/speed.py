@@ -150,7 +150,7 @@ def long_log():
         i // 20000 + hash(i) % 20 AS item, (hash(i + 7) % 20 = 0)::INT AS click FROM range(10000000) r(i)"""
     with tempfile.TemporaryDirectory() as folder:
         write = f"import duckdb; duckdb.sql({rows!r}).write_csv('log.csv')"
-        subprocess.run([sys.executable, "-c", write], cwd=folder, check=True)
+        subprocess.run([sys.executable, "-c", write], cwd=folder, check=True, capture_output=True)
         options = ["log.csv", "--policy", "random", "--runs", "1", "--horizon", "1000"]
         command = [sys.executable, "-m", "driftbandits", "run", "log", *options]
         for _ in range(2):  # the first time may compile
