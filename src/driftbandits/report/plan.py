@@ -41,7 +41,10 @@ def read_parameter_file(path: Path) -> list[tuple[str, Any]]:
     """A YAML file's (name, value) pairs. A nested block applies to the chapters it names."""
     if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"-f {path}: name a YAML file that exists and is under 1 MB")
-    remedy = "write one `name: value` on each line, and start other lines with #"
+    remedy = (
+        "write one `name: value` on each line, with plain spaces (no tabs or no-break spaces), "
+        "and start other lines with #"
+    )
     try:
         content = YAML(typ="safe").load(path.read_bytes())
     except (YAMLError, ValueError) as error:
