@@ -198,6 +198,7 @@ if worlds:
     ax.axhline(0, color=plots.SKY)
     ax.set_xscale("symlog", linthresh=100)
     ax.set_yscale("symlog", linthresh=100)
+    ax.autoscale()
     ax.set(xlabel="the optimum's lead over Greedy-Oracle", ylabel="Planner's lead over Thompson")
     loss = f"{-edge.min():,.0f} clicks" if edge.min() < 0 else "none"
     plots.show(

@@ -231,6 +231,8 @@ for ax, name in zip(axes, list(arenas)[:2], strict=True):
         rows[label][name] = f"{means[least]} at {factors[least]:g}×"
     ax.axhline(arenas[name].mean("Thompson").mean, **plots.look("Thompson") | {"marker": ""})
     ax.set(title=name, xlabel="threshold ÷ the paper's", xscale="log")
+    ax.set_xticks(factors, ["1/8", "1/4", "1/2", "1", "2", "4", "8"])
+    ax.set_xticks([], minor=True)
 plots.log_scale(axes[0], "y")
 axes[0].set(ylabel="regret")
 plots.legend(axes, columns=4)
@@ -282,9 +284,12 @@ claim(
     "Paper 2",
     "RBAE has the least regret of the three over random matrices.",
     f"Under both of our laws, with {p.matrices} matrices.",
-    "On [0, 1], "
-    + listed(ahead("RBAE", other, laws[0].difference("RBAE", other)) for other in ("REC", "BE"))
-    + ".",
+    " ".join(
+        f"On [{least:g}, 1], "
+        + listed(ahead("RBAE", other, law.difference("RBAE", other)) for other in ("REC", "BE"))
+        + "."
+        for least, law in laws.items()
+    ),
     verdict(
         law.difference(other, "RBAE").side() for law in laws.values() for other in ("REC", "BE")
     ),
