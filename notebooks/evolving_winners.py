@@ -22,6 +22,7 @@ matrices = None  # random matrices for each law
 
 # %% tags=["hide-input"]
 import math
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
@@ -231,7 +232,7 @@ for ax, name in zip(axes, list(arenas)[:2], strict=True):
         rows[label][name] = f"{means[least]} at {factors[least]:g}×"
     ax.axhline(arenas[name].mean("Thompson").mean, **plots.look("Thompson") | {"marker": ""})
     ax.set(title=name, xlabel="threshold ÷ the paper's", xscale="log")
-    ax.set_xticks(factors, ["1/8", "1/4", "1/2", "1", "2", "4", "8"])
+    ax.set_xticks(factors, [str(Fraction(factor)) for factor in factors])
     ax.set_xticks([], minor=True)
 plots.log_scale(axes[0], "y")
 axes[0].set(ylabel="regret")
