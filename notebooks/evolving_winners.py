@@ -297,7 +297,8 @@ claim(
 )
 summary = f"""
     At click rates of 0.2 and 0.1, RBAE keeps the worse arm {error:.0%} of the time. Over random
-    matrices, plain Thompson sampling has {laws[0].ratio("Thompson", "RBAE"):.2f} times its regret.
+    matrices with rates on [0, 1], plain Thompson sampling has
+    {laws[0].ratio("Thompson", "RBAE"):.2f} times its regret.
 """
 in_brief(f"{summary} RBAE clearly wins {won['RBAE']} of the {len(cells)} cells of our map.")
 finding(f"**RBAE has a blind spot.** {summary}")
