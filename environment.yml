@@ -53,6 +53,6 @@ dependencies:
       - chardet>=7.8
       - playwright
       - sphinx-mathjax-offline==0.0.2
-      - sphinx-proof
+      - sphinx-proof>=0.4
       - sphinx-revealjs>=3.2,<3.3
       - -e .

@@ -27,7 +27,7 @@ features: Features = 3
 c: NonNegative = 0.1
 
 # %%
-p = nb.parameters(globals())
+p = nb.parameters(globals(), "appendix_ceiling")
 
 # %% [markdown]
 # ## The lid

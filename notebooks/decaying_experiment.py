@@ -16,8 +16,9 @@ from matplotlib.transforms import offset_copy
 
 import driftbandits as db
 from driftbandits import notebook as nb
+from driftbandits.notebook.claims import to_test
 from driftbandits.notebook.contests import multiples
-from driftbandits.notebook.entrants import Entrants, paired
+from driftbandits.notebook.entrants import Entrants
 from driftbandits.notebook.kinds import (
     Arms,
     Horizon,
@@ -49,7 +50,7 @@ policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
 worlds: Worlds = "both"  # yours races here unless this is "evolving"
 
 # %%
-p = nb.parameters(globals(), horizon=(10**5, 10**5, 10**7))
+p = nb.parameters(globals(), "decaying_experiment", horizon=(10**5, 10**5, 10**7))
 world = p.world(db.NewsWorld)
 
 # %% [markdown]
@@ -295,7 +296,7 @@ for nudge, variant in zip((-3, 0, 3), variants, strict=True):
     for mark in ax.containers[-1].get_children():  # drawn a little apart, at the same n
         mark.set_transform(offset_copy(ax.transData, ax.figure, x=nudge, units="points"))
 for label, where in played.items():
-    shares = [nb.stats.ratio(*paired(with_yours[n], label, "UCB")) for n in where]
+    shares = [with_yours[n].ratio(label, "UCB") for n in where]
     nb.plots.points(ax, where, shares, label)
 ax.axhspan(1 / CLOSE, CLOSE, color="0.9", zorder=0, label="close to UCB")
 ax.axhline(1, color=nb.plots.BLACK, linewidth=1, label="level with UCB")
@@ -408,8 +409,8 @@ yours.report()
 # ## Verdict
 #
 # Each of the paper's four claims is a set of paired comparisons. It holds if every interval supports
-# it, and fails if one contradicts it. We judge at the paper's horizons, or at others if this build
-# has none of them.
+# it, and fails if one contradicts it. We judge at the paper's horizons. A claim that needs longer runs than
+# this build has is not tested, unless you chose the shorter `horizon` yourself.
 
 # %%
 judged = [n for n in horizons if n in HORIZONS] or horizons
@@ -451,7 +452,7 @@ def gain(*sizes):
     return multiples((longer[n], variants[0], "UCB", where[n]) for n in where)
 
 
-def judge(name, statement, compare, results, test, evidence, shown_in):
+def judge(name, statement, compare, results, test, evidence, shown_in, needs=HORIZONS[-1]):
     """Make the claim, and say so if the paper's own protocol would see it differently."""
     ours, theirs = compare(results), [each.side for each in compare(best_of_grid).values()]
     if set(theirs) != {each.side for each in ours.values()}:
@@ -459,14 +460,19 @@ def judge(name, statement, compare, results, test, evidence, shown_in):
         tally = nb.listed(f"{theirs.count(k)} {word}" for k, word in words.items() if k in theirs)
         tally = tally if len(set(theirs)) > 1 else f"all {words[theirs[0]]}"
         evidence += f" Tuned as in the paper, on {paper_runs}, the comparisons are {tally}."
-    settings = world_settings + ["horizon"] * (judged[0] not in HORIZONS)
+    short = needs not in judged
+    settings = world_settings + ["horizon"] * short
     details = {"test": test, "evidence": evidence, "shown_in": shown_in, "settings": settings}
+    if not ours or (short and not p.changed("horizon")):
+        details["untested"] = (
+            f"This build has no runs at n = {needs:,}. {to_test(p, horizon=needs)}"
+        )
     nb.claim(name, "Paper 1", statement, comparisons=ours, **details)
 
 
 last = judged[-1]
 everywhere = f"n = {nb.listed(f'{n:,}' for n in judged)}"
-if tuple(judged) == HORIZONS:
+if tuple(judged) == HORIZONS or not p.changed("horizon"):
     everywhere = "every horizon"
 regrets = np.array([[longer[n].mean(v).mean for v in variants] for n in judged])
 if not np.ptp(regrets, axis=1).any():
@@ -501,6 +507,7 @@ judge(
     longer,
     test=f"Within a factor of {CLOSE} at n = {HORIZONS[0]:,}.",
     evidence=gain(HORIZONS[0]),
+    needs=HORIZONS[0],
     shown_in=["gain", "gains"],
 )
 judge(

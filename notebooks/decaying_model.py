@@ -48,7 +48,7 @@ features: Features = 3  # Decaying-UCB's number of decay features
 c: NonNegative = 0.1  # and how much it explores
 
 # %%
-p = nb.parameters(globals(), horizon=(10**6,) * 3, runs=(6, 20, 20))
+p = nb.parameters(globals(), "decaying_model", horizon=(10**6,) * 3, runs=(6, 20, 20))
 
 # %% [markdown]
 # ## The model

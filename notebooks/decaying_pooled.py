@@ -30,9 +30,10 @@ runs: Runs = None
 data: File = None  # the News Popularity file; without it, the real curves are stored results
 
 # %%
-p = nb.parameters(globals())
+p = nb.parameters(globals(), "decaying_pooled")
 stored, worlds, run_count = contests.synthetic(p)
 paper, real = worlds[rivals.PAPER], contests.real(p)
+too_short, not_rerun = contests.too_short(p, paper), contests.not_rerun(p)  # empty by default
 
 # %% [markdown]
 # ## One article: follow the trend
@@ -240,7 +241,7 @@ left.set_xlim(0, None)
 nb.show(
     left,
     "pooled-ratios",
-    f"""{record} {defeats} The points are its regret as a multiple of another policy's, with
+    f"""{too_short} {record} {defeats} The points are its regret as a multiple of another policy's, with
     paired 95% intervals over {all_runs}; left of the line, Forecast is better. Rivals are picked with
     hindsight. The real curves are semi-synthetic.""",
     alt="Forecast's regret relative to the strongest tuned rival and to Pooled, in twelve worlds.",
@@ -301,7 +302,7 @@ nb.table(
     row, which a live site cannot do; those two were developed on worlds like the ones with no ★. The real
     curves are semi-synthetic.""",
     corner="world",
-    headline=True,
+    headline=not too_short,
 )
 
 # %% [markdown]
@@ -320,9 +321,9 @@ def against(policy, labels, names):
     return contests.multiples((races[k], policy, labels[k], where[k]) for k in names)
 
 
-claim = contests.claim_at_size(p, paper)
 about = {"shown_in": ["pooled-ratios", "pooled-against-rivals"], "settings": ["horizon"]}
-about_real = about | {"settings": real.settings()}
+about_real = about | {"settings": real.settings(), "untested": not_rerun}
+about["untested"] = too_short
 nb.claim(
     "forecast-real-curves",
     "This report",
@@ -333,7 +334,7 @@ nb.claim(
     **about_real,
 )
 worst = max(worlds, key=lambda name: against_pooled[name].mean)
-claim(
+nb.claim(
     "forecast-against-pooled",
     "This report",
     "Forecast gives up little to Pooled, which is told more.",
@@ -343,7 +344,7 @@ claim(
     **about,
 )
 worst = max(worlds, key=lambda name: against_best[name].mean)
-claim(
+nb.claim(
     "forecast-no-loss",
     "This report",
     "No tuned rival measurably beats Forecast.",
@@ -353,7 +354,7 @@ claim(
     comparisons={name: nb.at_most(against_best[name].low, 1) for name in worlds},
     **about,
 )
-claim(
+nb.claim(
     "forecast-unseen-worlds",
     "This report",
     "Forecast holds up in worlds that it was not made for.",
@@ -366,7 +367,7 @@ claim(
 busy, quiet = rivals.BUSY, "a tenth of the traffic"
 shaped, margin = ("exponential decay", "rise, then fall"), 1.05
 pooled = {name: race.ratio("Pooled", rival[name]) for name, race in races.items()}
-claim(
+nb.claim(
     "pooled-against-decaying-ucb",
     "This report",
     "Pooled has at most 0.6 times the regret of tuned Decaying-UCB.",
@@ -376,7 +377,7 @@ claim(
     comparisons={k: nb.at_most(races[k].ratio("Pooled", clock[k]), 0.6) for k in busy},
     **about,
 )
-claim(
+nb.claim(
     "pooled-small-site",
     "This report",
     "Pooled beats tuned UCB on a small site.",
@@ -385,7 +386,7 @@ claim(
     comparisons={"Pooled ÷ UCB": nb.below(races[quiet].ratio("Pooled", "UCB"), 1)},
     **about,
 )
-claim(
+nb.claim(
     "pooled-other-shapes",
     "This report",
     "Pooled is no worse than the strongest tuned rival with other decay shapes.",
@@ -409,8 +410,9 @@ summary = f"""
     Our Forecast policy has nothing to tune. {record.replace("Forecast", "it")} {defeats}
     {against("Forecast", rival, ["real curves"])}
 """
-nb.in_brief(summary)
-nb.finding(f"**Learning across articles.** {summary}", about="pooled-ratios")
+nb.in_brief(too_short or f"{summary} {not_rerun}")
+if not (too_short or not_rerun):
+    nb.finding(f"**Learning across articles.** {summary}", about="pooled-ratios")
 
 # %% [markdown]
 # ## Exercise

@@ -25,7 +25,7 @@ horizon: Horizon = None  # a million
 runs: Runs = None  # 60
 
 # %%
-p = nb.parameters(globals())
+p = nb.parameters(globals(), "decaying_real")
 real = contests.real(p)
 summary = real.summary
 
@@ -162,10 +162,11 @@ nb.claim(
     shown_in=["real-ranking", "real-regrets"],
     comparisons={"Decaying-UCB ÷ the strongest rival": nb.below(ratio, 1)},
     settings=real.settings(),
+    untested=contests.not_rerun(p),
 )
 result = f"""
     In a semi-synthetic world of real attention curves, against the strongest tuned rival, {outcome}
-    ({run_count}).
+    ({run_count}). {contests.not_rerun(p)}
 """
 nb.in_brief(f"{late.mean:.0%} of popular articles peak after their sixth hour. {result}")
 nb.finding(f"**Real articles.** {result}", about="real-traffic")

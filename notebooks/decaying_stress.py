@@ -27,9 +27,10 @@ policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
 worlds: Worlds = "both"  # yours races here unless this is "evolving"
 
 # %%
-p = nb.parameters(globals())
+p = nb.parameters(globals(), "decaying_stress")
 stored, variations, run_count = contests.synthetic(p)
 paper = variations[rivals.PAPER]
+too_short = contests.too_short(p, paper)  # empty at the full size
 
 # %% [markdown]
 # ## Where the two papers sit
@@ -358,10 +359,9 @@ def in_busy_worlds(rival):
     return contests.multiples((races[k], clock[k], rival[k], where[k]) for k in where)
 
 
-claim = contests.claim_at_size(p, paper)
 losses = [name for name, ratio in ratios.items() if ratio.side(1) > 0]
 elsewhere = [name for name in losses if name not in rivals.BUSY]
-claim(
+nb.claim(
     "beats-forgetting",
     "Paper 1",
     "With heavy traffic, Decaying-UCB beats other algorithms.",
@@ -372,9 +372,10 @@ claim(
     shown_in=["eight-worlds", "against-forgetting"],
     comparisons={name: nb.below(ratios[name], 1) for name in rivals.BUSY},
     caveat=f"It {contests.tally('loses', losses, len(races))}." if elsewhere else None,
+    untested=too_short,
 )
 unaided = nb.listed([f"{ratio:.2f}" for ratio in to_alone.values()])
-claim(
+nb.claim(
     "shared-decay-not-enough",
     "Paper 1",
     "One decay factor for all articles is not enough.",
@@ -384,8 +385,9 @@ claim(
     forget, the ratios are {unaided}.""",
     shown_in="shared-curve",
     comparisons={name: nb.below(to_shared[name], 1) for name in rivals.BUSY},
+    untested=too_short,
 )
-claim(
+nb.claim(
     "unknown-time-scale",
     "Paper 1",
     "The algorithm works without being told the time scale.",
@@ -393,11 +395,13 @@ claim(
     evidence=f"At worst, {worst_cost} ({contests.runs_in(guesses)}).",
     shown_in=["wrong-scale", "wrong-scale-costs"],
     comparisons={f"{f}× ÷ the right guess": nb.below(cost, 1.5) for f, cost in costs.items()},
+    untested=too_short,
 )
-nb.in_brief(f"""
+summary = f"""
     We change one thing at a time in the paper's world of {paper.horizon:,} rounds, and take the better
     of two readings of its algorithm ({all_runs}). {record} {easier} At worst, {worst_cost}.
-""")
+"""
+nb.in_brief(too_short or summary)
 
 # %% [markdown]
 # ## Exercise

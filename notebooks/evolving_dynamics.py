@@ -40,7 +40,7 @@ delta: Step = 0.01
 step_root: StepRoot = 2  # b in the step δ / t^(1/b)
 
 # %%
-p = nb.parameters(globals(), runs=(40, 200, 500))
+p = nb.parameters(globals(), "evolving_dynamics", runs=(40, 200, 500))
 world = p.world(db.EvolvingWorld)
 world = world.but(initial=world.shares(p.seed))  # the equation needs one starting point
 

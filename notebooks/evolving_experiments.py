@@ -15,7 +15,7 @@ import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits.engine.results import by_world
 from driftbandits.notebook.entrants import Entrants
-from driftbandits.notebook.two_types import RARE_MISTAKES, standing
+from driftbandits.notebook.two_types import standing
 from driftbandits.notebook.walkthrough import rate_table
 from driftbandits.studies.grids import random_worlds
 from driftbandits.studies.races import run_worlds
@@ -41,7 +41,7 @@ policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
 worlds: Worlds = "both"  # yours races here unless this is "decaying"
 
 # %%
-p = nb.parameters(globals())
+p = nb.parameters(globals(), "evolving_experiments")
 world = p.world(db.EvolvingWorld)
 learners = {"REC": "rec", "BE": "be", "RBAE": "rbae"}
 policies = {"Oracle": "oracle", "Greedy-Oracle": "greedy-oracle"} | learners
@@ -112,8 +112,8 @@ def panels(name, results, sample, figure, share_figure=None):
 # *REC by rates* divides by the showings first. The paper does not try it, but a claim to be best
 # should face it, so it joins every race.
 #
-# Read every interval for REC, BE or RBAE with care: it is too low and too narrow if its runs missed a rare
-# wrong commitment. [Who wins where](evolving_winners.ipynb#what-an-interval-leaves-out) measures by how much.
+# The intervals for REC, BE and RBAE reach further up than down. They allow for a rare wrong commitment that
+# the runs may have missed, as [Who wins where](evolving_winners.ipynb#what-an-interval-leaves-out) explains.
 #
 # ## The first matrix
 #
@@ -378,8 +378,7 @@ nb.table(
         case: {label: results.mean(label) for label in contenders}
         for case, results in judged.items()
     },
-    f"""The learners' regrets in {settings}, with 95% intervals ({runs_text}; {wide_sample}).
-    {RARE_MISTAKES}""",
+    f"""The learners' regrets in {settings}, with 95% intervals ({runs_text}; {wide_sample}).""",
     corner="setting",
 )
 better_rec, setbacks = "REC that compares rates, not counts,", ""

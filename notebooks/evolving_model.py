@@ -21,7 +21,6 @@ import numpy as np
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits.notebook.kinds import Horizon, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
-from driftbandits.notebook.two_types import RARE_MISTAKES
 from driftbandits.notebook.walkthrough import rate_table, walk
 
 # %% tags=["parameters"]
@@ -35,7 +34,7 @@ delta: Step = 0.01
 step_root: StepRoot = 2
 
 # %%
-p = nb.parameters(globals())
+p = nb.parameters(globals(), "evolving_model")
 world = p.world(db.EvolvingWorld)
 
 # %% [markdown]
@@ -390,7 +389,7 @@ columns = {"regret": "regret", "clicks": "reward", "final share of type 1": "fin
 nb.table(
     "five-policies",
     {k: {name: results.mean(k, column) for name, column in columns.items()} for k in results},
-    f"The five policies over {sample}: means with 95% intervals. {RARE_MISTAKES}",
+    f"The five policies over {sample}: means with 95% intervals.",
     corner="policy",
 )
 

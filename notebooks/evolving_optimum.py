@@ -33,7 +33,7 @@ delta: Step = 0.01
 step_root: StepRoot = 2
 
 # %%
-p = nb.parameters(globals(), runs=(60, 200, 1000))
+p = nb.parameters(globals(), "evolving_optimum", runs=(60, 200, 1000))
 worlds = two_horizons(p)  # empty if the parameters are beyond this chapter
 
 # %% [markdown]
@@ -201,11 +201,11 @@ policies = {k: k.lower() for k in ("Optimal", "Oracle", "Greedy-Oracle", "REC", 
 races = {world: db.run(world, policies, runs=p.runs, seed=p.seed) for world in worlds}
 scores = {world: {} for world in worlds}
 for world, race in races.items():
-    for label, totals in race.items():
-        shortfall = best[world] - totals["reward"]
+    for label in race:
+        shortfall = best[world] - race.sample(label, "reward")
         scores[world][label] = {
             "regret": race.mean(label),
-            "audience term": nb.stats.difference(shortfall, totals["regret"]),
+            "audience term": nb.stats.difference(shortfall, race.sample(label)),
             "shortfall": nb.stats.mean(shortfall),
         }
 

@@ -39,7 +39,7 @@ delta: Step = 0.01
 step_root: StepRoot = 2
 
 # %%
-p = nb.parameters(globals())
+p = nb.parameters(globals(), "evolving_planner")
 worlds = two_horizons(p)  # empty if the parameters are beyond this chapter
 
 # %% [markdown]

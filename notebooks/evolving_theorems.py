@@ -57,7 +57,7 @@ step_root: StepRoot = 2
 # tell Greedy-Oracle that those arms are the favourites.
 
 # %%
-p = nb.parameters(globals(), runs=(20, 60, 200))
+p = nb.parameters(globals(), "evolving_theorems", runs=(20, 60, 200))
 paper, yours = db.EvolvingWorld(), p.world(db.EvolvingWorld)
 yours = yours.but(initial=yours.shares(p.seed))
 unmet = theory.unmet_assumption(yours)
@@ -479,7 +479,7 @@ formula, agreement, without_mistakes = {}, {}, {}
 for (label, where), case in cases.items():
     if parts := theory.predicted_regret(case, label.lower(), 3 * math.log(case.horizon)):
         size = max(2, min(many, many * 10**4 // case.horizon))
-        regrets = db.run(case, {label: label.lower()}, runs=size, seed=p.seed)[label]["regret"]
+        regrets = db.run(case, {label: label.lower()}, runs=size, seed=p.seed).sample(label)
         name = f"{label}, {where}"
         formula[name] = {"exploring": parts[0], "mistakes": parts[1], "formula": sum(parts)}
         formula[name] |= {"simulated": nb.stats.mean(regrets), "runs": size}

@@ -14,6 +14,7 @@ import math
 from itertools import combinations
 
 import numpy as np
+from scipy import stats
 
 import driftbandits as db
 from driftbandits import notebook as nb
@@ -25,8 +26,8 @@ from driftbandits.evolving.commitment import (
     rbae_mistakes,
     rec_error,
 )
-from driftbandits.notebook.entrants import Entrants, paired
-from driftbandits.notebook.two_types import RARE_MISTAKES, standing
+from driftbandits.notebook.entrants import Entrants
+from driftbandits.notebook.two_types import standing
 from driftbandits.studies.grids import random_worlds
 from driftbandits.studies.races import run_worlds
 
@@ -48,7 +49,7 @@ policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
 worlds: Worlds = "both"  # yours races here unless this is "decaying"
 
 # %%
-p = nb.parameters(globals(), runs=(30, 100, 1000), matrices=(50, 200, 1000))
+p = nb.parameters(globals(), "evolving_winners", runs=(30, 100, 1000), matrices=(50, 200, 1000))
 world = p.world(db.EvolvingWorld)
 learners = {"REC": "rec", "BE": "be", "RBAE": "rbae", "RBAE in turn": "rbae:draw=alternate"}
 yours = Entrants(p, "evolving")
@@ -203,53 +204,53 @@ nb.live(
 # A rare mistake is a trap for the experimenter too. If no run in a sample commits wrongly, the mean
 # is too low and the runs look alike, so the interval is narrow as well.
 #
-# The exact chance $P_u$ that type $u$ goes wrong repairs this. Let $C_u$ be roughly what that costs.
-# From each run's regret take away $C_u$ if it went wrong, and add $P_u C_u$ whether it did or not.
-# On average the two cancel, whatever $C_u$ is, but the rare jumps are gone. We try both intervals on
-# many repeats of the paper's own experiment.
+# Student's $t$ interval knows only the runs that it saw. Ours adds one more that it did not see, in which a
+# type stays on its worse arm from start to end, and then weighs all the runs at random. The more runs there
+# are, the less that one counts. We try both on many repeats of the paper's own experiment.
+#
+# To mark them we need the true mean, and the exact chance $P_u$ that type $u$ goes wrong supplies it. Let
+# $C_u$ be roughly what that costs. From each run's regret take away $C_u$ if it went wrong, and add
+# $P_u C_u$ whether it did or not. On average the two cancel, whatever $C_u$ is, but the rare jumps are gone.
 
 # %%
 paper, repeats = db.EvolvingWorld(), min(max(p.runs, 2), 200)
 chance, cost = rbae_mistakes(paper, 3 * math.log(paper.horizon))
-samples = {"plain": [], "with the exact chances": []}
+intervals, smoothed = {"Student's t": [], "ours": []}, []
 for repeat in range(repeats):
     own_seed = (200 * p.seed + repeat) % 10**15
-    sample = db.run(paper, ["rbae"], runs=500, seed=own_seed, cache="off")["rbae"]
-    went_wrong = sample["last_arm"] != [0, 1]
-    samples["plain"].append(sample["regret"])
-    samples["with the exact chances"].append(sample["regret"] - (went_wrong - chance) @ cost)
-truth = nb.stats.mean(np.concatenate(samples["with the exact chances"]))
+    sample = db.run(paper, ["rbae"], runs=500, seed=own_seed, cache="off")
+    regrets, went_wrong = sample["rbae"]["regret"], sample["rbae"]["last_arm"] != [0, 1]
+    student = stats.t.interval(0.95, 499, regrets.mean(), stats.sem(regrets))
+    intervals["Student's t"].append(nb.stats.Estimate(regrets.mean(), *student, 500))
+    intervals["ours"].append(sample.mean("rbae"))
+    smoothed.append(regrets - (went_wrong - chance) @ cost)
+truth = nb.stats.mean(np.concatenate(smoothed))
 coverage = {
-    name: nb.stats.proportion([nb.stats.mean(each).side(truth.mean) == 0 for each in regrets])
-    for name, regrets in samples.items()
+    name: nb.stats.proportion([each.side(truth.mean) == 0 for each in found])
+    for name, found in intervals.items()
 }
 
 # %% tags=["hide-input"]
 nb.table(
     "coverage",
     {
-        name: {
-            "first repeat": nb.stats.mean(regrets[0]),
-            "all repeats together": nb.stats.mean(np.concatenate(regrets)),
-            "intervals that hold the mean": coverage[name],
-        }
-        for name, regrets in samples.items()
+        name: {"first repeat": found[0], "intervals that hold the mean": coverage[name]}
+        for name, found in intervals.items()
     },
-    f"""RBAE's regret at the paper's settings, with 95% intervals, in {repeats} repeats of 500 runs.
-    We take the corrected mean of all the repeats as the true one.""",
+    f"""Two 95% intervals for RBAE's regret at the paper's settings, in {repeats} repeats of 500
+    runs. The true mean is {truth:.2f}.""",
     corner="interval",
-    formats={"intervals that hold the mean": ".0%", "all repeats together": ".2f"},
+    formats={"intervals that hold the mean": ".0%"},
 )
 nb.say(f"""
     RBAE keeps a worse arm in about one run in {round(1 / chance.sum(), -2):,.0f}, so
     {(1 - chance.sum()) ** 500:.0%} of such experiments never see it happen. They leave out
-    {chance @ cost:.1f} of a mean regret of {truth.mean:.1f}. The plain "95%" interval held the mean
-    in {coverage["plain"]:.0%} of the repeats.
+    {chance @ cost:.1f} of a mean regret of {truth.mean:.1f}.
 """)
 
 # %% [markdown]
-# Every other interval in this report is of the plain kind. For REC, BE and RBAE, do not trust one
-# to settle a difference as small as what it may leave out.
+# Every interval in this report is of our kind. The price is width: a policy that commits needs hundreds of
+# runs to be told from a close rival, and one that keeps exploring needs few.
 #
 # ## The map
 #
@@ -288,7 +289,7 @@ for k, label in enumerate(yours.among(*races.values())):
     spots = [
         cell
         for cell, race in races.items()
-        if all(nb.stats.difference(*paired(race, label, rival)).side() < 0 for rival in learners)
+        if all(race.difference(label, rival).side() < 0 for rival in learners)
     ]
     look = nb.plots.look(label)
     ring = {"edgecolor": look["color"], "facecolor": "none", "label": look["label"]}
@@ -334,8 +335,6 @@ nb.table(
 )
 
 # %% [markdown]
-# REC's mean is driven by rare failures, so a small sample that misses them flatters its wins.
-#
 # ## The baselines that the paper leaves out
 #
 # None of the four ever reconsiders. The standard bandit policies do, and are easy to run with one
@@ -400,7 +399,7 @@ nb.table(
     "baselines",
     mean_regrets(arenas, field),
     f"""Mean regret with 95% intervals, over {chosen.mean("BE").n:,} runs in the first two columns
-    and {matrix_count} of 2 runs each in the others. {RARE_MISTAKES}{your_runs(arenas)}""",
+    and {matrix_count} of 2 runs each in the others.{your_runs(arenas)}""",
     corner="policy",
 )
 nb.say(f"""

@@ -36,7 +36,7 @@ horizon: Horizon = None  # the log's impressions, up to a million
 runs: Runs = None
 
 # %%
-p = nb.parameters(globals(), runs=(4, 12, 40))
+p = nb.parameters(globals(), "own_log", runs=(4, 12, 40))
 
 # %% [markdown]
 # ## The log

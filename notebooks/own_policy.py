@@ -23,7 +23,7 @@ horizon: Horizon = None  # rounds in the news world
 runs: Runs = None
 
 # %%
-p = nb.parameters(globals(), horizon=(20_000, 100_000, 10**6), runs=(6, 20, 20))
+p = nb.parameters(globals(), "own_policy", horizon=(20_000, 100_000, 10**6), runs=(6, 20, 20))
 
 # %% [markdown]
 # ## Three methods

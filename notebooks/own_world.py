@@ -29,7 +29,7 @@ fading: Positive = 0.05  # the articles' time scale, as a share of the horizon
 pull: Positive = 0.05  # how far a click in round 1 moves the audience
 
 # %%
-p = nb.parameters(globals(), runs=(20, 50, 200))
+p = nb.parameters(globals(), "own_world", runs=(20, 50, 200))
 
 # %% [markdown]
 # ## Five methods
@@ -173,7 +173,7 @@ nb.table(
 # %%
 def growth(label, home):
     def share(race):
-        return race[label]["regret"] / max(race["Random"]["regret"].mean(), 1e-9)
+        return race.sample(label) / max(race["Random"]["regret"].mean(), 1e-9)
 
     return nb.stats.ratio(share(races["both"]), share(races[home]))
 

@@ -43,7 +43,7 @@ n: TheoremHorizon = 20000
 runs: Runs = None
 
 # %%
-p = nb.parameters(globals(), runs=(5, 20, 100))
+p = nb.parameters(globals(), "theorem_checks", runs=(5, 20, 100))
 
 # %% [markdown]
 # ## The trap

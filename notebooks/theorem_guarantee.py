@@ -81,7 +81,7 @@ runs: Runs = None
 # $\delta$ and the seed.
 
 # %%
-p = nb.parameters(globals(), runs=(4, 10, 20))
+p = nb.parameters(globals(), "theorem_guarantee", runs=(4, 10, 20))
 still = db.NewsWorld(horizon=50_000, arms=10, decay_scale=1e6)
 small = Guarantee(n=still.horizon, arms=still.arms, max_ctr=still.max_ctr, delta=p.delta)
 TRIALS, caught = 100, {}
@@ -687,9 +687,10 @@ outside = {
     "rates rise, then fall": still.but(shape="rise-fall", decay_scale=1),
     "rates up to 2p": still.but(max_ctr=2 * still.max_ctr),
 }
-rows = {}
+# The package refuses a guard in the other two worlds, so we take the one made for the first.
+rows, misled = {}, parse_policy(f"decaying-ucb:guard=0,delta={p.delta}", still)
 for name, world in outside.items():
-    runs_of = certified(world, f"decaying-ucb:guard=0,delta={p.delta}", small, TRIALS)
+    runs_of = certified(world, misled, small, TRIALS)
     rows[name] = {
         "the certificate exceeds G": sum(run.certificate > small.bound() for run in runs_of),
         "regret exceeds the certificate": sum(run.regret > run.certificate for run in runs_of),

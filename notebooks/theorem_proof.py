@@ -89,7 +89,7 @@ runs: Runs = None
 # so $L^2 = D$. Half the arms, rounded up, are there from the start and any others arrive.
 
 # %%
-p = nb.parameters(globals(), runs=(40, 200, 1000))
+p = nb.parameters(globals(), "theorem_proof", runs=(40, 200, 1000))
 world = LinearWorld(horizon=p.n, arms=p.K, features=p.d)
 text = f"decaying-ucb:features={p.d},multiplier=theorem,delta={p.delta},S=1"
 audits = [audit(world, parse_policy(text, world), p.delta, p.seed, r) for r in range(p.runs)]

@@ -99,6 +99,16 @@ def _drawers(page):
             page.evaluate("rules.settle()")
 
 
+def _traps(page):
+    """Tab and Shift+Tab, as real keys, must leave every control in the article."""
+    page.wait_for_function("!document.querySelector('.live:not([data-live=drawn])')")
+    for control in page.locator("article :is(input, select, textarea):visible").all():
+        for key in "Tab", "Shift+Tab":
+            control.press(key)
+            if control.evaluate("node => node === document.activeElement"):
+                yield f"{key} cannot leave a {control.get_attribute('type')} control"
+
+
 def _device(page, scheme):
     page.emulate_media(color_scheme=scheme)
     if page.evaluate("rules.settle().then(rules.isDark)") != (scheme == "dark"):
@@ -136,6 +146,7 @@ def _reading(page, thorough):
         yield from _axe(page, "light phone")
     page.set_viewport_size(LAPTOP)
     yield from _device(page, "dark")
+    yield from _traps(page)
     yield from _rules(page, "laptop", "clipping(false)", "codeWidth(100)", "focus()")
     if thorough:
         yield from _axe(page, "dark laptop")

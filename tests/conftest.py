@@ -9,9 +9,10 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def no_cached_results():
+def no_cached_results(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DRIFTBANDITS_CACHE", "off")
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.delenv("DRIFTBANDITS_SCHEDULER", raising=False)
         yield
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from driftbandits.studies.click_log import ClickLog
     from driftbandits.studies.races import run
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "ClickLog",
     "EvolvingWorld",

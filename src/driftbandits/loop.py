@@ -24,7 +24,7 @@ from driftbandits.policy import (
 from driftbandits.world import World, WorldLaw
 
 Outcome = dict[str, Any]
-"""One run's totals, their curves at the checkpoints, and the last arm that each type saw."""
+"""One run's totals, their curves at the checkpoints, each type's last arm and when it last changed."""
 _per_thread = threading.local()
 
 
@@ -47,11 +47,11 @@ def play(
     outcomes: Generator,
     rng: Generator,
     marks: Array,
-) -> tuple[Array, Array]:
-    """Return (regret, reward, first type's share) at each mark, and each type's last arm."""
+) -> tuple[Array, Array, Array]:
+    """Return (regret, reward, first type's share) at each mark, and each type's last arm and switch."""
     arms, original = np.empty(0, np.int64), np.empty(0, np.int64)
     on_offer, last_arm = np.zeros(world.n_arms, np.int64), np.full(world.n_types, -1)
-    curves = np.zeros((3, len(marks)))
+    curves, last_switch = np.zeros((3, len(marks))), np.zeros(world.n_types, np.int64)
     start, regret, earned = 1, 0.0, 0.0
     players = world, policy, watcher
     outcomes, rng = lent(outcomes, players), lent(rng, players)
@@ -80,12 +80,15 @@ def play(
                 watcher.see(t, user_type, choices, arm, reward, policy)
                 policy.update(t, user_type, arm, reward)
                 world.react(t, user_type, arm, reward)
+                last_switch[user_type] = max(
+                    last_switch[user_type], t * (arm != last_arm[user_type])
+                )
                 last_arm[user_type] = arm
             if not same_arms(arms, original):
                 raise ValueError("the policy wrote into `arms`")
             start = stop
         curves[0, mark], curves[1, mark], curves[2, mark] = regret, earned, world.first_type_share()
-    return curves, last_arm
+    return curves, last_arm, last_switch
 
 
 def plainly(loop: Callable[..., Any], *arguments: Any) -> Any:
@@ -122,10 +125,13 @@ def play_run(
     source = _rewound if call is run_compiled else stream
     streams = source(seed, run, "outcomes"), source(seed, run, "policy")
     marks = checkpoints(rounds or world.horizon)
-    curves, last_arm = call(play, world, policy, watcher or Unwatched(), *streams, marks)
+    curves, last_arm, last_switch = call(
+        play, world, policy, watcher or Unwatched(), *streams, marks
+    )
     regret, reward, share = curves
     regret = regret + (world.best_in_bulk() if best_in_bulk is None else best_in_bulk)
-    totals = {"regret": regret[-1], "reward": reward[-1], "last_arm": last_arm}
+    totals = {"regret": regret[-1], "reward": reward[-1]}
+    totals |= {"last_arm": last_arm, "last_switch": last_switch}
     shares = {} if np.isnan(share[-1]) else {"final_share": share[-1], "share_curve": share}
     return totals | shares | {"regret_curve": regret, "reward_curve": reward}
 

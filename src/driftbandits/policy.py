@@ -41,6 +41,15 @@ class Policy(Protocol):
         """Learn that `arm` earned `reward`, 0 or 1."""
 
 
+def always(params: dict[str, Any]) -> bool:
+    """As a built-in policy's `can_lock`: it stops exploring, and so may keep a wrong arm for good."""
+    return True
+
+
+def never(params: dict[str, Any]) -> bool:
+    return False
+
+
 class Watcher(Protocol):
     def see(self, t: int, user_type: int, arms: Array, arm: int, reward: int, policy: Any) -> None:
         """Look at a round, just before the policy's update."""

@@ -1,11 +1,67 @@
-"""Means, proportions and ratios with 95% intervals."""
+"""Means, proportions and ratios with 95% intervals. docs/intervals.md has the method."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special  # scipy.stats is slow to import, and to call
+
+MORE = (2, 5, 10, 20, 50, 100, 200, 500, 1000)  # the multiples of a sample that may be suggested
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A value for each run, and how far below and above their mean an unseen run could lie."""
+
+    values: np.ndarray
+    below: float = 0.0
+    above: float = 0.0
+    __array_ufunc__ = None  # so that NumPy's numbers leave the arithmetic to us
+
+    @classmethod
+    def of(cls, values: "Values") -> "Sample":
+        return values if isinstance(values, Sample) else cls(np.asarray(values, float))
+
+    def __mul__(self, factor: float) -> "Sample":
+        below, above = (self.below, self.above) if factor > 0 else (self.above, self.below)
+        return Sample(self.values * factor, below * abs(factor), above * abs(factor))
+
+    def __truediv__(self, divisor: float) -> "Sample":
+        return self * (1 / divisor)
+
+    def __sub__(self, other: "Sample") -> "Sample":
+        """Paired run by run."""
+        reach = max(self.below, other.above), max(self.above, other.below)
+        return Sample(self.values - other.values, *reach)
+
+    def __rsub__(self, number: float) -> "Sample":
+        return Sample(number - self.values, self.above, self.below)
+
+    def arm(self, sign: int, times: int = 1) -> float:
+        """From the mean to the interval's upper (1) or lower (-1) end, with `times` the runs.
+
+        Student's t trusts the runs to show the whole distribution. So we also add one more run, as
+        far out as any could be, and weigh all the runs at random (the Bayesian bootstrap).
+        """
+        apart, n = sign * (self.values - self.values.mean()), times * len(self.values)
+        student = special.stdtrit(n - 1, 0.975) * math.sqrt(np.mean(apart * apart) / (n - 1))
+        unseen = max(apart.max(), self.above if sign > 0 else self.below)
+        shift = unseen / (n + 1)
+        second, third = (
+            (n * np.mean((apart - shift) ** k) + (unseen - shift) ** k) / (n + 1) for k in (2, 3)
+        )
+        spread = math.sqrt(second / (n + 2))
+        if not spread**3 > 0:
+            return float(student)
+        skew = 2 * third / ((n + 2) * (n + 3)) / spread**3 / 6
+        w = 1.96 - skew  # Wilson and Hilferty's quantile of a distribution with these three moments
+        return float(max(student, shift + spread * w * (1 + skew * w + (skew * w) ** 2 / 3)))
+
+
+Values = ArrayLike | Sample
 
 
 class Estimate(NamedTuple):
@@ -42,32 +98,77 @@ class Estimate(NamedTuple):
         return min(self.side(low), -self.side(high))
 
 
-def mean(values: ArrayLike) -> Estimate:
-    """The mean with Student's t interval. One value has no interval."""
-    sample = np.asarray(values, float)
-    n, centre = len(sample), float(sample.mean())
-    half = special.stdtrit(n - 1, 0.975) * sample.std(ddof=1) / math.sqrt(n) if n > 1 else math.nan
-    return Estimate(centre, centre - float(half), centre + float(half), n)
+class Sampled(Estimate):
+    """An estimate that keeps what each run adds to it, so that two can be paired."""
+
+    sample: Sample
+
+    def __neg__(self) -> "Sampled":
+        return _sampled(self.sample * -1, -self.mean, -self.high, -self.low)
 
 
-def difference(first: ArrayLike, second: ArrayLike) -> Estimate:
+def _sampled(sample: Sample, centre: float, low: float, high: float) -> Sampled:
+    estimate = Sampled(float(centre), float(low), float(high), len(sample.values))
+    estimate.sample = sample
+    return estimate
+
+
+def times_more(estimate: Estimate, of: float = 0.0) -> int | None:
+    """How many times the runs would tell an estimate from `of`, four times in five, if it stayed."""
+    if not isinstance(estimate, Sampled) or estimate.n < 2 or math.isnan(estimate.mean):
+        return None
+    gap = of - estimate.mean
+    enough = (k for k in MORE if 1.4 * estimate.sample.arm(1 if gap > 0 else -1, k) < abs(gap))
+    return next(enough, None)
+
+
+def mean(values: Values, least: float = -math.inf) -> Estimate:
+    """The mean with its interval, which stops at the `least` that it can be. One value has no interval."""
+    sample = Sample.of(values)
+    centre = sample.values.mean()
+    if len(sample.values) < 2:
+        return _sampled(sample, centre, math.nan, math.nan)
+    return _sampled(
+        sample, centre, max(centre - sample.arm(-1), min(least, centre)), centre + sample.arm(1)
+    )
+
+
+def difference(first: Values, second: Values) -> Estimate:
     """The mean of `first - second`, paired run by run."""
-    return mean(np.asarray(first, float) - np.asarray(second, float))
+    return mean(Sample.of(first) - Sample.of(second))
 
 
-def ratio(first: ArrayLike, second: ArrayLike) -> Estimate:
-    """The ratio of two paired means, with Fieller's interval.
+def _root(function: Callable[[float], float], start: float, step: float) -> float:
+    """By the secant method, for a function that is nearly a straight line."""
+    x, y = start, function(start)
+    for _ in range(50):
+        if abs(step) <= 1e-12 * abs(x) or (after := function(x + step)) == y:
+            break
+        x, y, step = x + step, after, step * after / (y - after)
+    return x
 
-    There is no interval when the denominator cannot be told from zero.
+
+def ratio(first: Values, second: Values) -> Estimate:
+    """The ratio of two paired means. Its interval has each r for which `first - r * second` may be 0.
+
+    That is Fieller's method. There is no interval when the denominator cannot be told from zero.
     """
-    top, bottom = np.asarray(first, float), np.asarray(second, float)
-    n, x, y = len(top), float(top.mean()), float(bottom.mean())
+    top, bottom = Sample.of(first), Sample.of(second)
+    x, y = float(top.values.mean()), float(bottom.values.mean())
+    if not y:
+        return Estimate(math.nan, math.nan, math.nan, len(top.values))
+    linear = (top - bottom * (x / y)) / y
+    linear = Sample(linear.values + x / y, linear.below, linear.above)
     if mean(bottom).side() == 0:
-        return Estimate(x / y if y else math.nan, math.nan, math.nan, n)
-    (xx, xy), (_, yy) = np.cov(top, bottom) * special.stdtrit(n - 1, 0.975) ** 2 / n
-    a, b, c = y * y - yy, x * y - xy, x * x - xx
-    root = math.sqrt(max(b * b - a * c, 0.0))
-    return Estimate(x / y, float((b - root) / a), float((b + root) / a), n)
+        return _sampled(linear, x / y, math.nan, math.nan)
+
+    def end(sign: int) -> float:
+        def beyond(r: float) -> float:
+            return x - r * y + sign * (top - bottom * r).arm(sign)
+
+        return _root(beyond, x / y, beyond(x / y) / y)
+
+    return _sampled(linear, x / y, *sorted([end(-1), end(1)]))
 
 
 def proportion(events: ArrayLike) -> Estimate:
@@ -76,4 +177,4 @@ def proportion(events: ArrayLike) -> Estimate:
     n, k = len(sample), int(sample.sum())
     low = special.betaincinv(k, n - k + 1, 0.025) if k else 0
     high = special.betaincinv(k + 1, n - k, 0.975) if k < n else 1
-    return Estimate(k / n, float(low), float(high), n)
+    return _sampled(Sample(sample.astype(float), k / n, 1 - k / n), k / n, low, high)

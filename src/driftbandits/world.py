@@ -87,6 +87,18 @@ class WorldLaw(World):
     def setting(self, seed: int = 0, run: int = 0, oracle: bool = False) -> Setting:
         raise NotImplementedError
 
+    def highest_rate(self) -> float | None:
+        """A click rate that is never passed, where that is known."""
+        return None
+
+    def rates_can_rise(self) -> bool:
+        """Whether it is known that an arm's rate, averaged over the visitors, can rise."""
+        return False
+
+    def cost_of_lock(self) -> float:
+        """The clicks lost if one type is kept on a wrong arm, where that is rare and stands out."""
+        return 0.0
+
     def drawn(self, seed: int = 0, run: int = 0) -> Any:
         """The world that every policy meets in this run."""
         return self.draw(stream(seed, run, "instance"))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import waits
+from intervals import coverage
 from measuring import missed, seconds, show
 
 from driftbandits import EvolvingWorld, NewsWorld, run
@@ -191,8 +192,8 @@ def many_articles():
         show(f"Decaying-UCB-3 among {arms:,} articles", cost, "µs/article", at_most=round(2 * base))
 
 
-ALONE = [one_core, scaling, many_articles, paper_two, small_rerun, contest, long_log]
-SIDE_BY_SIDE = [waits.commands, waits.builds, waits.rerun, waits.protocol]
+ALONE = [one_core, scaling, many_articles, paper_two, small_rerun, contest, long_log, coverage]
+SIDE_BY_SIDE = [waits.commands, waits.builds, waits.rerun, waits.plain_class, waits.protocol]
 
 if __name__ == "__main__":
     known = {part.__name__: part for part in [*ALONE, *SIDE_BY_SIDE, waits.whole_protocol]}

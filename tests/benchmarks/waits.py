@@ -92,6 +92,15 @@ def rerun(versions):
     compare("evolving_experiments with a new matrix", versions, job, 5, 0.5)
 
 
+def plain_class(versions):
+    policy = f"{ROOT}/src/driftbandits/report/starter/my_policy.py:MyPolicy"
+
+    def job(version, _):
+        return version.command("run", "evolving", "--policy", policy)
+
+    compare("Twenty runs of a plain class", versions, job, 5, 1.5)
+
+
 def protocol(versions, runs=2):
     regrets, peaks = [], []
 

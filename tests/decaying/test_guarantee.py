@@ -6,7 +6,7 @@ import pytest
 from helpers import history, refusal
 from test_offer import Rota
 
-from driftbandits import InputError, NewsWorld
+from driftbandits import EvolvingWorld, InputError, NewsWorld
 from driftbandits.decaying import DecayingUCB, guarded_bound
 from driftbandits.decaying.ceilings import Certificate
 from driftbandits.decaying.guarantee import Guarantee
@@ -15,7 +15,7 @@ from driftbandits.decaying.policies.pruning import Pruned
 from driftbandits.decaying.proof.certified import certify
 from driftbandits.loop import plainly, simulate
 from driftbandits.policy import History
-from driftbandits.studies.catalogue import parse_policy
+from driftbandits.studies.catalogue import parse_policy, parse_world
 from driftbandits.studies.races import choices
 
 N, P = 3000, 0.9
@@ -163,6 +163,29 @@ def test_ceilings_fail_without_the_union_bound():
 
 
 @pytest.mark.parametrize("change", [{"shape": "rise-fall", "decay_scale": 1}, {"max_ctr": 0.3}])
-def test_outside_its_assumptions_the_guard_runs_and_the_certificate_can_be_wrong(change):
-    outside = runs("decaying-ucb:guard=0", STILL.but(**change))
+def test_outside_its_assumptions_the_certificate_can_be_wrong_so_the_guard_refuses(change):
+    outside = runs(parse_policy("decaying-ucb:guard=0", STILL), STILL.but(**change))
     assert any(not run.ceilings_hold and run.regret > run.certificate for run in outside)
+    with pytest.raises(InputError, match=r"never rise|rates reach 0\.3"):
+        parse_policy("decaying-ucb:guard=0,max_ctr=0.15", STILL.but(**change))
+
+
+def test_the_guard_takes_its_ceiling_from_the_world():
+    class Steady:
+        def __init__(self, horizon, rng):
+            self.n_arms = 2
+
+        def rate(self, t, user_type, arm):
+            return 0.4
+
+    def ceiling(world, more=""):
+        return parse_policy(f"decaying-ucb:guard=0{more}", parse_world(world)).params["max_ctr"]
+
+    assert [ceiling(STILL.but(max_ctr=0.6)), ceiling(Steady), ceiling(Steady, ",max_ctr=0.5")] == [
+        0.6,
+        1,
+        0.5,
+    ]
+    for world, more in (Steady, ",max_ctr=0.3"), (EvolvingWorld(), ""):
+        with pytest.raises(InputError):
+            ceiling(world, more)

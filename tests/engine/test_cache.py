@@ -1,18 +1,19 @@
+import errno
 import os
+import select
 import shutil
 import signal
 import subprocess
 import sys
 import time
-import zipfile
 
-import numpy as np
 import pytest
 from helpers import interruptible
 
-from driftbandits import NewsWorld, run
+from driftbandits import InputError, NewsWorld, run
 from driftbandits.compiler.sources import hash_sources
-from driftbandits.engine.jobs import Job
+from driftbandits.engine import cache
+from driftbandits.engine.jobs import Batch
 from driftbandits.engine.workers import Resources
 from driftbandits.folders import PACKAGE
 
@@ -23,13 +24,13 @@ COMMAND = [sys.executable, "-m", "driftbandits", "run", "decaying"]
 @pytest.fixture
 def computed(monkeypatch):
     """The run numbers that are simulated, not read from the cache."""
-    numbers, compute = [], Job.compute
+    numbers, compute = [], Batch.compute
 
     def counting(job):
         numbers.extend(job.runs)
         return compute(job)
 
-    monkeypatch.setattr(Job, "compute", counting)
+    monkeypatch.setattr(Batch, "compute", counting)
     return numbers
 
 
@@ -129,16 +130,55 @@ def test_cache_false_means_off_and_not_a_folder_of_that_name():
     assert Resources.resolve(cache=True) == Resources.resolve()
 
 
-def test_numpy_2_0_which_stores_every_keyword_reads_its_runs_back(tmp_path, monkeypatch, computed):
-    def savez(file, **arrays):
-        with zipfile.ZipFile(file, "w") as archive:
-            for name, array in arrays.items():
-                with archive.open(f"{name}.npy", "w") as entry:
-                    np.save(entry, array)
+def test_the_entries_that_were_used_longest_ago_go_and_nothing_else(
+    tmp_path, monkeypatch, computed
+):
+    theirs = [tmp_path / "runs-v2/notes/a.txt", tmp_path / "my-v1" / ("0" * 32) / "a.npy"]
+    for path in *theirs, tmp_path / "runs-v1" / ("0" * 32) / "old.npz":
+        path.parent.mkdir(parents=True)
+        path.write_bytes(bytes(10**5))
+    for seed in 0, 1:
+        rows(1, tmp_path, seed=seed)
+    for entry in tmp_path.glob("*/*"):
+        os.utime(entry, (0, entry.parent.name == "runs-v2"))
+    monkeypatch.setattr(cache, "LIMIT", 2.5 * next(tmp_path.glob("runs-v2/*/*.npy")).stat().st_size)
+    for seed in 0, 2, 0, 2:
+        rows(1, tmp_path, seed=seed)
+    assert len(computed) == 3 and len([*tmp_path.glob("runs-v*/*/*.np?")]) == 2
+    assert all(path.exists() for path in theirs)
 
-    monkeypatch.setattr(np, "savez", savez)
-    assert rows(2, tmp_path).equals(rows(2, tmp_path))
-    assert computed == [0, 1]
+
+def test_a_read_only_cache_is_read_and_then_refused_with_the_remedy(tmp_path, monkeypatch):
+    def refuse(*_):  # root ignores a folder's mode
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    expected = rows(1, tmp_path)
+    monkeypatch.setattr(os, "utime", refuse)
+    monkeypatch.setattr("pathlib.Path.write_bytes", refuse)
+    assert rows(1, tmp_path).equals(expected)
+    with pytest.raises(InputError, match=r"Read-only file system.*--no-cache"):
+        rows(2, tmp_path)
+
+
+STUCK = """import os, time
+class Stuck:
+    def __init__(self, setting):
+        os.write(1, b"!")
+        time.sleep(99)
+    choose = update = print
+"""
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+def test_no_worker_outlives_the_command(tmp_path, stop, status):
+    """The workers hold a pipe, which closes only when all have gone."""
+    (tmp_path / "stuck.py").write_text(STUCK)
+    options = ["--policy", "stuck.py:Stuck", "--jobs", "2"]
+    with subprocess.Popen([*COMMAND, *options], cwd=tmp_path, stdout=subprocess.PIPE) as command:
+        assert command.stdout.read(2) == b"!!"
+        command.send_signal(stop)
+        assert command.wait(30) == status
+        assert select.select([command.stdout], [], [], 30)[0] and command.stdout.read() == b""
 
 
 def test_entries_from_another_version_of_the_writer_are_never_read(tmp_path, monkeypatch, computed):

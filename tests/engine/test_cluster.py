@@ -90,7 +90,9 @@ class Mine:
     def __init__(self, setting): ...
     def update(self, t, user_type, arm, reward): ...
     def choose(self, t, user_type, arms, rng):
-        return last(arms) if t % 2 else arms[beside_mine.FIRST]
+        import late
+        late.ROUNDS.append(t)
+        return last(arms) if len(late.ROUNDS) % 2 else arms[beside_mine.FIRST]
 
 class Fatal(Mine):
     def choose(self, t, user_type, arms, rng):
@@ -102,6 +104,7 @@ def test_neighbours_travel_and_dead_or_absent_workers_are_named(cluster, tmp_pat
     address, world, file = cluster[0], NewsWorld(horizon=99), tmp_path / "mine.py"
     file.write_text(POLICIES)
     (tmp_path / "beside_mine.py").write_text("FIRST = 0\ndef last(arms): return arms[-1]")
+    (tmp_path / "late.py").write_text("ROUNDS = []")
     here, there = (run(world, [f"{file}:Mine"], runs=2, scheduler=a) for a in (None, address))
     assert there.to_frame().equals(here.to_frame())
 

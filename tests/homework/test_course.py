@@ -99,3 +99,45 @@ def test_nbgrader_gives_the_solved_copy_every_point_and_the_blank_copy_none(tmp_
         assignment, score = Assignment.read(name), grades.score[name]
         assert 0 == score["blank"] < score["wrong"] < score["solved"] == assignment.points("check")
         assert set(grades.max_score[name]) == {score["solved"] + assignment.points("written")}
+
+
+def sloppy_copies(folder):
+    """Variants of `rbae`, each with the share of the automatic points that it has earned."""
+    for student in "skips", "exits", "deleted", "copied", "warns", "bare", "helper":
+        solves = student not in ("skips", "exits")
+        hand_in(folder, student, "rbae", Assignment.read("rbae") if solves else None)
+        path = copy_in(folder / "submitted" / student, "rbae")
+        notebook = nbformat.read(path, 4)
+        cells = {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells}
+        answer, place = cells["answer-1"], notebook.cells.index(cells["answer-1"])
+        if student == "skips":
+            for cell in notebook.cells:
+                cell.metadata.tags = ["skip-execution", "raises-exception"]
+        elif student == "exits":
+            answer.source = "exit()"
+        elif student == "deleted":
+            notebook.cells = [c for c in notebook.cells if c.id not in ("check-2", "parameters-1")]
+        elif student == "copied":
+            notebook.cells.insert(place, nbformat.from_dict(answer | {"id": "copy"}))
+        elif student == "warns":
+            noisy = "lambda *a, f=fatal_rejection: print('!', file=sys.stderr) or f(*a)"
+            answer.source += f"\nimport sys\nfatal_rejection = {noisy}"
+        elif student == "bare":
+            for cell in notebook.cells:
+                cell.metadata = {}
+        else:
+            notebook.cells.insert(place, nbformat.v4.new_code_cell(answer.source))
+            answer.source = "pass"
+        nbformat.write(notebook, path)
+        yield student, solves * Assignment.read("rbae").points("check")
+
+
+@pytest.mark.slow
+def test_marks_are_earned_whatever_was_done_to_the_cells(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    assert main(["course", str(tmp_path)]) == 0
+    earned = dict(sloppy_copies(tmp_path))
+    for command in ["autograde", "rbae"], ["export"]:
+        subprocess.run([sys.executable, "-m", "nbgrader", *command], cwd=tmp_path, check=True)
+    grades = pd.read_csv(tmp_path / "grades.csv", index_col=["assignment", "student_id"])
+    assert grades.score["rbae"].to_dict() == earned

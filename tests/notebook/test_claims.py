@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from driftbandits import InputError
 from driftbandits import notebook as nb
+from driftbandits.notebook import verdicts
 from driftbandits.notebook.verdicts import AGAINST, FOR, UNCLEAR, outcome
 from driftbandits.stats import Estimate
 
@@ -99,3 +100,10 @@ def test_the_estimates_are_recorded_with_what_was_required(shown):
 def test_a_bare_estimate_is_refused(shown):
     with pytest.raises(InputError, match="above, below"):
         judged(shown, "Paper 1", [between(1, 2)])
+
+
+def test_one_of_many_near_ties_does_not_sink_a_claim_by_chance():
+    unlucky, tie, clear = (nb.above(Estimate(x, x - 1, x + 1, 50)) for x in (-1.1, 0, -3))
+    assert verdicts.sides([unlucky, nb.above(1)]) == ["against", "for"]
+    assert set(verdicts.sides([unlucky, *[tie] * 19])) == {"unclear"}
+    assert verdicts.sides([clear, nb.above(-1), *[tie] * 19])[:2] == ["against"] * 2

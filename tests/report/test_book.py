@@ -12,11 +12,15 @@ import driftbandits
 from driftbandits import decaying
 from driftbandits import notebook as kit
 from driftbandits._released import MODULES, WORLD_METHODS
-from driftbandits.notebook import kinds
+from driftbandits.engine.workers import Resources
+from driftbandits.notebook import kinds, published
 from driftbandits.report.book import Book
 from driftbandits.report.cells import declared
-from driftbandits.report.plan import inputs
-from driftbandits.report.records import details, loose_ends
+from driftbandits.report.execute import execute
+from driftbandits.report.kept import is_reusable
+from driftbandits.report.plan import inputs, plan
+from driftbandits.report.records import details, loose_ends, note, outputs
+from driftbandits.report.starter import write_copy
 
 BOOK = Book()
 
@@ -82,3 +86,41 @@ def test_papermill_can_inspect_every_parameter(chapter):
     """It skips a line with a second `=`, even in the comment."""
     inspected = papermill.inspect_notebook(str(BOOK.source(chapter).with_suffix(".ipynb")))
     assert set(inspected) == set(declared(stored(chapter), chapter))
+
+
+@pytest.mark.parametrize("chapter", BOOK.chapters())
+def test_the_chapter_is_as_published(chapter):
+    (planned,) = plan(BOOK, [chapter])
+    assert is_reusable(planned), "list it in chapters.json, and run `make sync`"
+    cell = {name: each.default for name, each in declared(planned.notebook, chapter).items()}
+    assert cell == published.defaults(chapter), "change the default in chapters.json too"
+    assert details(stored(chapter), "parameters")[0]["chapter"] == chapter
+
+
+@pytest.mark.slow
+def test_editing_the_parameters_cell_is_the_same_as_giving_the_value(tmp_path, monkeypatch):
+    def shown(*overrides):
+        chapters = plan(Book(tmp_path), ["evolving_experiments"], overrides=[*small, *overrides])
+        ((_, notebook),) = execute(chapters, Resources.resolve())
+        return [
+            (each.data.get("text/markdown"), note(each)["details"]) for each in outputs(notebook)
+        ]
+
+    monkeypatch.chdir(tmp_path)
+    write_copy(tmp_path)
+    small, matrix = [("runs", 5), ("matrices", 2), ("horizon", 300)], "[[0.3, 0.1], [0.1, 0.2]]"
+    given = shown(("matrix", matrix), ("profile", "paper"))
+    source = Book(tmp_path).source("evolving_experiments")
+    text = source.read_text().replace("[[0.8, 0.4], [0.2, 0.7]]", matrix)
+    source.write_text(text.replace('Profile = "quick"', 'Profile = "paper"'))
+    assert shown() == given and "the chosen `matrix`" in str(given)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", ["decaying_pooled", "decaying_stress", "decaying_experiment"])
+def test_another_seed_tests_a_claim_at_its_size_or_gives_the_command(chapter):
+    chapters = plan(BOOK, [chapter], "quick", overrides=[("seed", 1), ("runs", 2)])
+    ((_, notebook),) = execute(chapters, Resources.resolve())
+    claims = [c for c in details(notebook, "claim") if c["id"] != "similar-when-small"]
+    assert {claim["verdict"] for claim in claims} == {"not tested"}
+    assert all(f"report {chapter} -p seed 1 -p runs 2 -p " in claim["evidence"] for claim in claims)

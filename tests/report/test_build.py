@@ -94,7 +94,7 @@ def test_an_interrupted_build_leaves_the_last_report_and_no_kernel(book, last_re
 
 def test_a_foreign_front_page_is_not_overwritten(book, capsys):
     Path("index.html").write_text("mine")
-    assert "not from a report" in refusal(capsys, "report", "--out", ".")
+    assert "not written by driftbandits" in refusal(capsys, "report", "--out", ".")
     assert Path("index.html").read_text() == "mine"
 
 

@@ -3,10 +3,13 @@ import json
 import numpy as np
 import pytest
 from helpers import refusal
-from scipy.stats import ttest_ind
+from scipy.stats import sem, t, ttest_ind
 
 from driftbandits import stats
 from driftbandits.cli import main
+from driftbandits.notebook import above
+from driftbandits.notebook.claims import _recorded
+from driftbandits.notebook.outputs import plain
 from driftbandits.report.compare_estimates import Recorded, moves, p_value
 
 
@@ -90,7 +93,8 @@ def test_a_folder_that_is_no_build_exits_2(tmp_path, capsys, content, message):
 
 
 def recorded(sample, name="x"):
-    return Recorded(name=name, **stats.mean(sample)._asdict())
+    ends = t.interval(0.95, len(sample) - 1, sample.mean(), sem(sample))
+    return Recorded(name=name, mean=sample.mean(), low=ends[0], high=ends[1], n=len(sample))
 
 
 def test_the_intervals_give_welchs_test():
@@ -113,3 +117,18 @@ def test_many_estimates_do_not_raise_a_false_alarm():
 def test_an_estimate_without_an_interval_is_not_judged(blank):
     lines, _ = moves({"c": ([Recorded(**estimate(1) | blank)], [Recorded(**estimate(50))])})
     assert "no interval to judge by" in lines[1]
+
+
+@pytest.mark.parametrize(
+    ("seed", "recorded_runs", "judgement"),
+    [(0, True, "MORE THAN CHANCE"), (1, True, "within chance"), (0, False, "not judged")],
+)
+def test_builds_that_share_a_seed_are_paired(compare, seed, recorded_runs, judgement):
+    luck, noise = np.random.default_rng(0).normal(size=(2, 100))
+
+    def build(values, seed):
+        found = _recorded("gap", above(stats.mean(values)))
+        found["runs"] *= recorded_runs
+        return {"claims": [claim(plain(found))], "parameters": {"c": {"seed": seed}}}
+
+    assert f"; {judgement}" in compare(build(100 * luck, 0), build(100 * luck + 1 + noise, seed))[1]

@@ -7,8 +7,7 @@ import pytest
 from driftbandits.engine.workers import Resources
 from driftbandits.report import execute, kept, launcher
 from driftbandits.report.book import Book
-from driftbandits.report.files_read import digest
-from driftbandits.report.kept import KeptChapters, is_reusable
+from driftbandits.report.kept import in_cache, is_reusable
 from driftbandits.report.plan import Chapter, plan
 
 EXECUTED = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")])
@@ -16,28 +15,28 @@ EXECUTED = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")])
 
 @pytest.fixture
 def chapter(tmp_path, monkeypatch):
-    """One of the book's own chapters, kept with a log and a file that it read."""
+    """One of the book's own chapters, kept with a log."""
     monkeypatch.chdir(tmp_path)
     for folder in "package", "results", "site/library-2.0.dist-info":
         Path(folder).mkdir(parents=True)
-    for name in "log.parquet", "read.txt", "package/code.py", "results/long.csv":
+    for name in "log.parquet", "package/code.py", "results/long.csv":
         Path(name).write_text("before")
     monkeypatch.setattr(kept, "PACKAGE", tmp_path / "package")
     monkeypatch.setattr(kept, "RESULTS", tmp_path / "results")
     monkeypatch.syspath_prepend("site")
     (planned,) = plan(Book(), ["own_log"])
     chapter = replace(planned, values={"log": "log.parquet", "seed": 0})
-    store().keep(chapter, EXECUTED, {"read.txt": digest("read.txt")})
+    store().keep(chapter, EXECUTED)
     assert store().load(chapter) == EXECUTED
     return chapter
 
 
 def store():
-    return KeptChapters(Path("cache"))
+    return in_cache(Path("cache"))
 
 
 @pytest.mark.parametrize(
-    "name", ["log.parquet", "read.txt", "package/code.py", "package/new.py", "results/long.csv"]
+    "name", ["log.parquet", "package/code.py", "package/new.py", "results/long.csv"]
 )
 def test_a_changed_file_is_never_answered_with_the_old_chapter(chapter, name):
     Path(name).write_text("after!")
@@ -55,12 +54,12 @@ def test_a_log_that_changes_while_its_chapter_runs_is_read_again(chapter):
     during, other = store(), replace(chapter, values=chapter.values | {"seed": 1})
     assert during.load(other) is None
     Path("log.parquet").write_text("after!")
-    during.keep(other, EXECUTED, {})
+    during.keep(other, EXECUTED)
     assert store().load(other) is None
 
 
 def test_a_damaged_chapter_is_run_again(chapter):
-    path = store().path(chapter)
+    path = Path("cache", kept.FOLDER, store().names(chapter)[0])
     path.write_text(path.read_text().replace('"1"', '"2"'))
     assert store().load(chapter) is None
 
@@ -70,7 +69,7 @@ def test_an_unchanged_chapter_is_not_run_but_a_readers_code_always_is(chapter, m
 
     def attempts(chapters, *_):
         ran.extend(chapters)
-        yield from (execute.Attempt(k, EXECUTED, None, 0, {}) for k in range(len(chapters)))
+        yield from (execute.Attempt(k, EXECUTED, None, 0) for k in range(len(chapters)))
 
     monkeypatch.setattr(execute, "attempts", attempts)
     with_policy = replace(chapter, values={"policy": ("ucb", "Mine.PY:Policy")})
@@ -81,19 +80,25 @@ def test_an_unchanged_chapter_is_not_run_but_a_readers_code_always_is(chapter, m
     assert ran == [with_policy, edited] * 2
 
 
-def test_a_kernel_notes_the_files_that_it_reads_and_draws_inline(tmp_path, monkeypatch):
+def test_a_kernel_draws_inline_whatever_the_readers_matplotlibrc(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("read.txt").write_text("before")
     code = """
 import matplotlib.pyplot as plt
-open("written.txt", "w").write(open("read.txt").read())
+from driftbandits import notebook as nb
+nb.parameters(globals())
 plt.plot([1, 2])
 plt.show()
+nb.show(nb.plots.figure(), "it", "", alt="")
 """
     chapter = Chapter("mine", nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), {})
-    with launcher.head_start():
-        (attempt,) = execute.attempts([chapter], Resources(), ["mine"])
-    assert attempt.error is None
-    here = {Path(file).name: was for file, was in attempt.read.items() if file.endswith(".txt")}
-    assert here == {"read.txt": digest("read.txt")}
-    assert "image/png" in attempt.notebook.cells[-1].outputs[0].data
+
+    def pictures():
+        with launcher.head_start():
+            (attempt,) = execute.attempts([chapter], Resources(), ["mine"])
+        assert attempt.error is None
+        outputs = attempt.notebook.cells[-1].outputs
+        return [each.data["image/png"] for each in outputs if "image/png" in each.get("data", {})]
+
+    usual = pictures()
+    Path("matplotlibrc").write_text("savefig.facecolor: red\nlines.linewidth: 9\nfont.weight: bold")
+    assert len(usual) == 2 and pictures() == usual

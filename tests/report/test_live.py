@@ -67,3 +67,6 @@ def test_a_readers_labels_stay_text(site, tmp_path, monkeypatch):
         assert figure.locator(".live-key").inner_text().split() == [*label.split(), "14"]
         assert figure.locator("label").first.inner_text() == f"{label}: {label}"
         assert figure.locator("i").count() == 0
+        first, second = figure.get_by_role("slider").all()
+        first.press("Tab")
+        assert second.evaluate("node => node === document.activeElement")

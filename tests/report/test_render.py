@@ -28,7 +28,6 @@ from driftbandits.report.executed import gather
 from driftbandits.report.pages import write_pages
 from driftbandits.report.pairs import _for_storage
 from driftbandits.report.plan import plan
-from driftbandits.report.publish import publish
 
 MINE = """# %%
 from driftbandits import notebook as nb
@@ -126,21 +125,6 @@ def test_unrun_and_repeated_notebooks_are_refused(book, executed, capsys):
     assert "a.ipynb and b.ipynb are both" in refusal(capsys, "render", *twice)
 
 
-def test_a_build_shares_data_and_notebooks_with_the_readers_own_files(tmp_path, capsys):
-    def write(folder, text, *names):
-        for name in names:
-            (tmp_path / folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / folder / name).write_text(text)
-        return tmp_path / folder
-
-    out = write("out", "theirs", "data/raw.csv", "notebooks/a.ipynb")
-    publish(write("first", "old", "data/a/gone.csv", "data/b/x.csv", "notebooks/a.ipynb"), out)
-    publish(write("second", "new", "data/b/x.csv", "notebooks/a.ipynb"), out)
-    held = {path.name: path.read_text() for path in out.glob("*/**/*.*")}
-    assert held == {"raw.csv": "theirs", "a.ipynb": "theirs", "x.csv": "new"}
-    assert "kept your own" in capsys.readouterr().err
-
-
 def test_report_runs_no_other_file_than_the_one_named(book, executed, capsys):
     Path("out").mkdir()
     for name in "out/evolving_one.ipynb", "evolving_one.ipynb", "notebooks/evolving_one.ipynb":
@@ -162,6 +146,7 @@ def test_an_edited_parameters_cell_is_a_change(tmp_path, capsys):
     assert "matrix was edited" in refusal(capsys, "render", saved(notebook, tmp_path / "x.ipynb"))
     (record,) = records.details(notebook, "parameters")
     record["values"]["matrix"] = record["defaults"]["matrix"] = matrix
+    del record["chapter"]  # as version 0.2 recorded it
     (part,) = edition(Book(), {"evolving_experiments": notebook})
     assert part.changed == ["matrix"] and str(matrix) in changes.in_chapter(part)
     resting = [c.details for c in part.each("claim") if "matrix" in c.details["settings"]]

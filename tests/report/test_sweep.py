@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import signal
 import subprocess
@@ -21,7 +22,6 @@ from driftbandits.report.sweep_verdicts import Finished, as_csv, by_claim, decid
 from driftbandits.stats import Estimate
 
 CHAPTER = """# %%
-import time
 from pathlib import Path
 
 from driftbandits import notebook as nb
@@ -37,12 +37,8 @@ low = 0
 
 # %%
 p = nb.parameters(globals())
-import neighbour
-
 if p.seed == 13:
     raise ValueError("<b>unlucky</b>")
-if p.seed == 99 and Path("slow").exists():
-    time.sleep(600)
 x = p.seed + float(Path("offset.txt").read_text())
 comparisons = {"safe": nb.above(5), "x": nb.above(nb.stats.Estimate(x, x - 0.5, x + 0.5, 9), 1)}
 nb.claim("big", "Paper 2", "It is big.", test="T.", evidence="E.", comparisons=comparisons)
@@ -54,7 +50,6 @@ nb.claim("sure", "Paper 2", "It is so.", test="T.", evidence="E.", comparisons={
 def swept(book):
     book.source("swept").write_text(CHAPTER)
     Path("offset.txt").write_text("0")
-    Path("neighbour.py").write_text("")
     return book
 
 
@@ -67,7 +62,7 @@ def rows():
         return list(csv.reader(file))
 
 
-def test_a_failed_cell_loses_nothing_and_only_unchanged_cells_are_reused(swept, capsys):
+def test_a_failed_cell_loses_nothing_and_a_readers_chapter_always_runs_again(swept, capsys):
     assert main(command("[0, 13, 2]")) == 1
     assert "1 of 2 verdicts is fragile" in capsys.readouterr().out
     assert rows() == [
@@ -82,36 +77,28 @@ def test_a_failed_cell_loses_nothing_and_only_unchanged_cells_are_reused(swept, 
     assert "ValueError: &lt;b&gt;unlucky" in Path("out/index.html").read_text()
     if browser.CHROMIUM:
         assert browser.problems(Path("out")) == []
-    assert main(command("[2, 0]")) == 0
-    assert "2 kept, 0 to run" in capsys.readouterr().err
-
-    def kept(profile=None):
-        (cell,) = grid(Selection(swept, ["swept"]), [("seed", "[0]")], profile)
-        return SweepFolder(Path("out")).cells.load(cell.chapter)
-
-    for path in [swept.source("swept"), "offset.txt", "neighbour.py"]:
-        before = Path(path).read_text()
-        Path(path).write_text(before + "1")
-        assert kept() is None, path
-        Path(path).write_text(before)
-        assert kept()
-    assert kept("quick") is None
-    for notebook in Path("out/cells").rglob("*.ipynb"):
-        notebook.write_text("{")
-    assert kept() is None
+    Path("offset.txt").write_text("5")
+    assert main([*command("[2, 0]"), "--cache", "cache"]) == 0
+    assert "0 kept, 2 to run" in capsys.readouterr().err
+    assert {row[2] for row in rows()[1:]} == {"reproduced"}
+    notebook = next(Path("out/cells").rglob("*.ipynb"))
+    notebook.write_text("my edit")
+    assert "has been edited" in refusal(capsys, *command("[2, 0]"))
 
 
-def test_a_sweep_resumes_after_ctrl_c(swept, capsys):
-    Path("slow").touch()
-    arguments = [sys.executable, "-m", "driftbandits", *command("[0, 99]")]
+def test_a_sweep_of_the_books_chapter_resumes_after_ctrl_c(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    words = ["sweep", "decaying_real", "--vary", "seed", "[0, 1]", "--out", "out", "--jobs", "1"]
+    arguments = [sys.executable, "-m", "driftbandits", *words, "--cache", "cache"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, preexec_fn=interruptible) as child:
         next(line for line in child.stderr if line.startswith(b"[1/2] seed = 0"))
         child.send_signal(signal.SIGINT)
         assert child.wait(60) == 130
-    Path("slow").unlink()
-    assert main(command("[0, 99]")) == 0
+    assert main([*words, "--cache", "cache"]) == 0
     assert "1 kept, 1 to run" in capsys.readouterr().err
-    assert [row[0] for row in rows()[1:]] == ["0", "0", "99", "99"]
+    assert [row[2] for row in rows()[1:]] == ["not reproduced", "not tested"]  # seed 0's rows
+    assert main([*words, "--no-cache"]) == 0
+    assert "0 kept, 2 to run" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -156,16 +143,16 @@ def test_matrices_and_policies_are_values(swept):
 def test_nothing_foreign_is_overwritten(swept, capsys, name):
     Path("out").mkdir()
     Path("out", name).write_text("mine")
-    assert "another --out" in refusal(capsys, *command("[1]"))
+    assert "another place" in refusal(capsys, *command("[1]"))
     assert [(path.name, path.read_text()) for path in Path("out").iterdir()] == [(name, "mine")]
 
 
 def test_an_edited_table_and_a_later_format_are_left_alone(swept, capsys):
     SweepFolder(Path("out")).publish("page", "table")
     Path("out/verdicts.csv").write_text("table, with my notes")
-    assert "not as a sweep left it" in refusal(capsys, *command("[1]"))
-    Path("out", MANIFEST).write_text(json.dumps({"format": 2}))
-    assert "format 2" in refusal(capsys, *command("[1]"))
+    assert "has been edited" in refusal(capsys, *command("[1]"))
+    Path("out", MANIFEST).write_text(json.dumps({"format": 3}))
+    assert "format 3" in refusal(capsys, *command("[1]"))
 
 
 @pytest.mark.parametrize(
@@ -208,3 +195,14 @@ def test_a_readers_text_stays_text():
     assert "<i>" not in html
     assert '<th scope="col">b = =1+&lt;i&gt;</th>' in html
     assert "'=1+<i>,-2,c/it,no,-1.0,-1.0,-1.0" in as_csv(finished, by_claim(finished))
+
+
+def test_a_folder_of_format_1_is_taken_over_and_its_cells_stay(tmp_path):
+    (tmp_path / "cells/abc").mkdir(parents=True)
+    for name in "index.html", "verdicts.csv", "cells/abc/it.ipynb":
+        (tmp_path / name).write_text("old")
+    written = [hashlib.sha256(b"old").hexdigest()]
+    (tmp_path / MANIFEST).write_text(json.dumps({"format": 1, "written": written}))
+    SweepFolder(tmp_path).publish("page", "table")
+    assert (tmp_path / "index.html").read_text() == "page"
+    assert (tmp_path / "cells/abc/it.ipynb").exists()

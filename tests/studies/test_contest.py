@@ -115,10 +115,12 @@ def test_names_stay_text_and_apart_from_benchmarks():
     assert saved() == {"'=1+1", r"a\x1b[2J\nb", "ucb", "ucb.py", "Zoë: 1,2"}
 
 
-def test_an_entry_that_cannot_be_repeated_is_named(capsys):
-    enter(shared=POLICY.format("Mine.calls += 1") + "    calls = 0\n")
+def test_an_entry_gains_nothing_by_remembering_earlier_runs():
+    cheat = POLICY.format("Mine.runs += 1\n        if Mine.runs > 1: return arms[-1]")
+    enter(honest=GOOD, cheat=cheat + "    runs = 0\n")
     assert contest() == 0
-    assert "Warning for shared: Mine.calls lives on the class" in capsys.readouterr().out
+    frame = pd.read_csv("out.csv", index_col="policy")
+    assert frame.loc["cheat"].values.tolist() == frame.loc["honest"].values.tolist()
 
 
 def test_a_benchmark_alone_is_no_ranking(capsys):

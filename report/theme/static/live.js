@@ -77,7 +77,8 @@
         drawn.signal(name, input.valueAsNumber).runAsync();
         read();
       };
-      input.onkeydown = (event) => event.key.startsWith("Arrow") && event.stopPropagation();
+      // The arrows would also turn the page or the slide.
+      input.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && event.stopPropagation());
       input.oninput();
       controls.append(make("label", {}, make("span", {}, `${labels[k]}: `, shown), input));
     });

@@ -3,15 +3,30 @@
 import atexit
 import gc
 import io
+import signal
 import sys
 import warnings
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pkgutil import resolve_name
 
 from driftbandits.cli.options import parse
 from driftbandits.report.launcher import head_start, uncollected
+
+
+@contextmanager
+def _interrupted_by_sigterm() -> Iterator[None]:
+    """So that workers, kernels and temporary folders go as they do after Ctrl-C."""
+
+    def interrupt(number: int, _frame: object) -> None:
+        raise KeyboardInterrupt(number)
+
+    usual = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,11 +35,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # or Python spends a second tidying memory that is about to go
     args = parse(sys.argv[1:] if argv is None else argv)
     try:
-        with head_start() if args.command.startswith(("report:", "sweep:")) else nullcontext():
+        with (
+            _interrupted_by_sigterm(),
+            head_start() if args.command.startswith(("report:", "sweep:")) else nullcontext(),
+        ):
             return _run(args)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print("\ndriftbandits: interrupted; finished runs stay in the cache", file=sys.stderr)
-        return 130
+        return 128 + (stop.args[0] if stop.args else signal.SIGINT)
 
 
 def _run(args: Namespace) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from driftbandits.cli.options import NO_SANDBOX
 from driftbandits.cli.resources import resources_from
-from driftbandits.engine.custom import FILE_SPEC
+from driftbandits.engine.own.loading import FILE_SPEC
 from driftbandits.engine.results import TOTALS
 from driftbandits.engine.specs import WorldSpec
 from driftbandits.inputs import InputError
@@ -57,6 +57,7 @@ def _table(contest: Contest) -> Iterator[str]:
 def _notes(contest: Contest, left_out: Sequence[Path]) -> Iterator[str]:
     if len(contest.results) > 1 and contest.ranked:
         yield "A gap is the extra regret on the same runs. A tie is a gap that these runs cannot tell from 0."
+    yield from contest.results.doubts(printable)
     for label, tuned in contest.results.tuned.items():
         yield tuned.sentence(label, printable)
     for label, warnings in contest.warnings.items():

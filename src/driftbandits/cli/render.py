@@ -10,5 +10,5 @@ from driftbandits.report.executed import gather
 def render_command(args: argparse.Namespace) -> None:
     book, form = find_book(), FORMATS[args.format]
     notebooks = gather(book, args.notebooks)
-    prepare(book, notebooks, args.out, form)
+    prepare(book, notebooks, args.out, form, args.solutions)
     print(f"Wrote {write_report(book, notebooks, args.out, form, args.solutions)}")

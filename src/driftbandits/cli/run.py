@@ -1,10 +1,8 @@
 """`driftbandits run`"""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,9 +10,9 @@ import pandas as pd
 from driftbandits.cli.contest import check_contest, run_contest
 from driftbandits.cli.options import EVOLVING_OPTIONS, LOG_OPTIONS, NEWS_OPTIONS
 from driftbandits.cli.resources import resources_from
+from driftbandits.cli.tables import CsvFile
 from driftbandits.decaying.world import NewsWorld
-from driftbandits.engine.cache import require_writable, write_atomically
-from driftbandits.engine.results import Results, Tuned
+from driftbandits.engine.results import TOTALS, Results, Tuned
 from driftbandits.engine.specs import WorldSpec
 from driftbandits.evolving.world import EvolvingWorld
 from driftbandits.inputs import InputError
@@ -31,33 +29,14 @@ def _given(args: argparse.Namespace, options: dict[str, str]) -> dict[str, Any]:
     return {name: getattr(args, name) for name in options if getattr(args, name) is not None}
 
 
-def _is_stream(path: Path) -> bool:
-    """A pipe or /dev/stdout, which must not be replaced."""
-    return path.exists() and not path.is_file()
+def _csv_file(args: argparse.Namespace) -> CsvFile | None:
+    return args.csv and CsvFile("--csv", args.csv, ["policy", "run", *TOTALS])
 
 
-def _check_csv(path: Path | None, log: Path | None = None, option: str = "--csv") -> None:
-    if path and log and path.exists() and log.exists() and path.samefile(log):
-        raise InputError(f"{option} {path} would overwrite the log; name another file")
-    if path and (path.is_dir() or not path.parent.is_dir()):
-        raise InputError(f"{option} {path}: name a file in a folder that exists")
-    if path and not _is_stream(path):
-        require_writable(path.resolve().parent, f"{option} {path}")
-    elif path and not os.access(path, os.W_OK):
-        raise InputError(f"{option} {path}: you may not write to it; name another file")
-
-
-def _write_csv(results: Results, path: Path) -> None:
-    frame = results.to_frame()
-    _write_frame(frame.assign(policy=frame["policy"].map(inert)), path)
-
-
-def _write_frame(frame: pd.DataFrame, path: Path) -> None:
-    content = frame.to_csv(index=False, lineterminator="\n").encode()
-    if _is_stream(path):
-        path.write_bytes(content)
-    else:
-        write_atomically(path.resolve(), content)
+def _write_csv(results: Results, args: argparse.Namespace) -> None:
+    if file := _csv_file(args):
+        frame = results.to_frame()
+        file.write(frame.assign(policy=frame["policy"].map(inert)))
 
 
 def _contest(args: argparse.Namespace, world: WorldSpec) -> Results:
@@ -66,8 +45,7 @@ def _contest(args: argparse.Namespace, world: WorldSpec) -> Results:
         raise InputError(
             "no entry was ranked" + (f", so {args.csv} is not written" if args.csv else "")
         )
-    if args.csv:
-        _write_csv(contest.results, args.csv)
+    _write_csv(contest.results, args)
     return contest.results
 
 
@@ -77,7 +55,7 @@ def _compare(
     default: Sequence[str],
     tuned: dict[str, Tuned] | None = None,
 ) -> Results:
-    _check_csv(args.csv)
+    _csv_file(args)
     check_contest(args)
     if args.entries:
         return _contest(args, world)
@@ -85,8 +63,7 @@ def _compare(
     [results] = run_worlds([world], policies, args.runs, args.seed, resources=resources_from(args))
     results.tuned |= tuned or {}
     print(f"Means with 95% intervals over runs of {world.horizon:,} rounds\n{results}", flush=True)
-    if args.csv:
-        _write_csv(results, args.csv)
+    _write_csv(results, args)
     return results
 
 
@@ -106,8 +83,11 @@ def own_command(args: argparse.Namespace) -> None:
 
 
 def log_command(args: argparse.Namespace) -> None:
-    _check_csv(args.csv, args.file)
-    _check_csv(args.rates, args.file, "--rates")
+    for option, path in ("--csv", args.csv), ("--rates", args.rates):
+        if path and path.exists() and args.file.exists() and path.samefile(args.file):
+            raise InputError(f"{option} {path} would overwrite the log; name another file")
+    _csv_file(args)
+    rates_file = args.rates and CsvFile("--rates", args.rates, describe.RATES)
     if args.rates and args.csv and args.rates.resolve() == args.csv.resolve():
         raise InputError("--rates and --csv name the same file; give each its own")
     check_contest(args)
@@ -126,8 +106,8 @@ def log_command(args: argparse.Namespace) -> None:
         sep="\n\n",
         end="",
     )
-    if args.rates:
-        _write_frame(describe.rates(log, by_age), args.rates)
+    if rates_file:
+        rates_file.write(describe.rates(log, by_age))
     if reason := describe.why_no_ranking(log):
         print(reason + (f" {args.csv} is not written." if args.csv else ""))
         if args.entries:

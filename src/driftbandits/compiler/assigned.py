@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from types import FunctionType, ModuleType
 from typing import Any
 
-from driftbandits.compiler.snapshot import in_library, names_in
+from driftbandits.bytecode import names_in
+from driftbandits.compiler.readers.snapshot import in_library
 
 
 def assigned_names(functions: Iterable[Any]) -> set[str]:

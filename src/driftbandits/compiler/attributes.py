@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from driftbandits.compiler.marks import CannotCompile
-from driftbandits.compiler.snapshot import make_tuple
+from driftbandits.compiler.marks import CannotCompile, NotExact
+from driftbandits.compiler.readers.snapshot import make_tuple
+from driftbandits.compiler.sources import is_built_in
 
 
 def is_numeric(value: Any) -> bool:
@@ -14,33 +15,35 @@ def is_numeric(value: Any) -> bool:
     return isinstance(value, int | float | np.number | np.bool_ | np.ndarray)
 
 
-def readers_attributes(item: Any, members: dict[str, Any]) -> dict[str, Any]:
-    """The object's attributes and its class's numbers. A class's arrays are copied for the run."""
+def readers_attributes(item: Any, members: dict[str, Any], copied: list[Any]) -> dict[str, Any]:
+    """The object's attributes and its class's numbers. Machine code reads copies of `copied`."""
     if getattr(item, "__dict__", None) is None:
         raise CannotCompile(f"{type(item).__name__} has __slots__; remove them")
-    shared = {
-        name: value.copy() if isinstance(value, np.ndarray) else value
-        for name, value in members.items()
-        if is_numeric(value)
-    }
-    return {name: _checked(f"self.{name}", value) for name, value in (shared | vars(item)).items()}
+    for base in type(item).__mro__[:-1]:
+        for hook in {"__setattr__", "__getattribute__"} & vars(base).keys():
+            if not is_built_in(base):
+                raise NotExact(f"machine code would not call {base.__name__}.{hook}")
+    values = {name: value for name, value in members.items() if is_numeric(value)} | vars(item)
+    return {name: _checked(f"self.{name}", value, copied) for name, value in values.items()}
 
 
-def _checked(name: str, value: Any) -> Any:
+def _checked(name: str, value: Any, copied: list[Any]) -> Any:
     if isinstance(value, tuple):
-        parts = enumerate(value)
-        return make_tuple(
-            type(value),
-            (v if isinstance(v, str | None) else _checked(f"{name}[{i}]", v) for i, v in parts),
+        parts = (
+            part if isinstance(part, str | None) else _checked(f"{name}[{k}]", part, copied)
+            for k, part in enumerate(value)
         )
-    if isinstance(value, np.ndarray):
-        if value.dtype.hasobject or value.dtype == np.float16:
-            raise CannotCompile(f"{name} is an array of {value.dtype}; make it one of floats")
-    elif isinstance(value, np.float16 | np.float32):
-        raise CannotCompile(f"{name} is a {value.dtype}, {CannotCompile.SHORT_FLOAT}")
+        return make_tuple(type(value), parts)
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype not in (np.bool_, np.int64, np.float64):
+            raise NotExact(f"{name} is of {value.dtype}, and not of bool, int64 or float64")
+        if isinstance(value, np.ndarray) and type(value) is not np.ndarray:
+            raise NotExact(f"{name} is a {type(value).__name__}, and not a plain array")
+        if any(np.may_share_memory(value, array) for array in copied):
+            raise NotExact(f"{name} is also read by a global name; copy it")
     elif isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise CannotCompile(f"{name} does not fit in 64 bits; use a float")
-    elif not isinstance(value, int | float | np.generic | np.random.Generator):
+    elif not isinstance(value, int | float | np.random.Generator):
         what = "None" if value is None else f"a {type(value).__name__}"
         raise CannotCompile(f"{name} is {what}, not a number, tuple or array")
     return value

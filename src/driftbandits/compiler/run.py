@@ -10,7 +10,7 @@ import itertools
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -20,9 +20,16 @@ from driftbandits.compiler.assigned import assigned_names
 from driftbandits.compiler.attributes import for_python, is_numeric, kind, readers_attributes
 from driftbandits.compiler.inlining import INLINED
 from driftbandits.compiler.layout import Struct, packer, struct_class, unpacker
-from driftbandits.compiler.pipeline import careful_helper, careful_options
-from driftbandits.compiler.refusals import refusal
-from driftbandits.compiler.snapshot import Function, Members, class_members, rebuild, snapshot
+from driftbandits.compiler.readers.pipeline import careful_helper, careful_options
+from driftbandits.compiler.readers.refusals import refusal
+from driftbandits.compiler.readers.snapshot import (
+    Function,
+    Members,
+    class_members,
+    global_arrays,
+    rebuild,
+    snapshot,
+)
 from driftbandits.compiler.sources import FINGERPRINT, is_built_in
 
 
@@ -30,7 +37,6 @@ class _ReadersCode(NamedTuple):
     """Stands for a reader's class, which is a new object each time that its file is loaded."""
 
     methods: Members
-    lenient: bool
 
 
 class _Program(NamedTuple):
@@ -52,14 +58,19 @@ def _constants(cls: type) -> dict[str, Any]:
     return {name: value for name, value in class_members(cls).items() if is_numeric(value)}
 
 
-def _describe(item: Any, lenient: bool) -> tuple[Any, dict[str, Any]]:
-    """The object's code, as a key, and its attributes."""
+def _code(item: Any) -> Any:
+    cls = type(item)
+    if is_built_in(cls):
+        return cls
+    methods = _methods(class_members(cls)).items()
+    return _ReadersCode(tuple((name, snapshot(method)) for name, method in methods))
+
+
+def _attributes(item: Any, codes: tuple[Any, ...]) -> dict[str, Any]:
     cls: Any = type(item)
     if is_built_in(cls):
-        return cls, _constants(cls) | vars(item)
-    members = class_members(cls)
-    methods = tuple((name, snapshot(method)) for name, method in _methods(members).items())
-    return _ReadersCode(methods, lenient), readers_attributes(item, members)
+        return _constants(cls) | vars(item)
+    return readers_attributes(item, class_members(cls), list(global_arrays(codes)))
 
 
 @cache
@@ -70,12 +81,11 @@ def _register(code: Any) -> tuple[type[Struct], str, dict[str, Any]]:
         made = struct_class(code.__name__, methods, lambda _: INLINED)
         made.is_built_in = True
         return made, f"{code.__module__} {code.__qualname__}", methods
-    jit = partial(careful_helper, lenient=code.lenient)
     methods = {
-        name: rebuild(method, jit) if isinstance(method, Function) else method.value
+        name: rebuild(method, careful_helper) if isinstance(method, Function) else method.value
         for name, method in code.methods
     }
-    made = struct_class("Readers", methods, partial(careful_options, lenient=code.lenient))
+    made = struct_class("Readers", methods, careful_options)
     return made, str(next(_serial)), methods
 
 
@@ -127,20 +137,15 @@ def _prepare(loop: Callable[..., Any], codes: Any, attributes: Any, arguments: A
 
 
 def run_compiled(
-    loop: Callable[..., Any],
-    world: Any,
-    policy: Any,
-    watcher: Any,
-    *rest: Any,
-    lenient: bool = False,
+    loop: Callable[..., Any], world: Any, policy: Any, watcher: Any, *rest: Any
 ) -> Any:
     """Return `loop(world, policy, watcher, *rest)`, computed in machine code without the GIL.
 
-    A reader's class that cannot be compiled raises `CannotCompile`. Its divisions by zero raise
-    `ZeroDivisionError` as Python's numbers do or, if `lenient`, give `inf` or `nan` as NumPy's do.
+    A reader's class that cannot be compiled raises `CannotCompile`.
     """
     objects = (world, policy, watcher)
-    codes, attributes = zip(*[_describe(item, lenient) for item in objects], strict=True)
+    codes = tuple(map(_code, objects))
+    attributes = [_attributes(item, codes) for item in objects]
     arguments = (*[tuple(values.values()) for values in attributes], rest)
     key = (loop, codes, *map(tuple, attributes), kind(arguments))
     program = _programs.get(key)

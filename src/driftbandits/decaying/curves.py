@@ -26,6 +26,12 @@ class CurveWorld(DecayingWorld, Articles):
         digest = hashlib.sha256(f"{rounded.shape}".encode() + rounded.tobytes()).hexdigest()[:24]
         return cls(digest=digest, curves=rounded.tolist(), **fields)
 
+    def highest_rate(self) -> float | None:
+        return float(np.max(self.curves)) if self.curves else None
+
+    def rates_can_rise(self) -> bool:
+        return bool(self.curves and np.diff(self.curves).max() > 0)
+
     def articles(self, rows: Array, birth: Array, death: Array) -> Articles:
         table = np.array([self.curves[row] for row in rows])
         knot_spacing = (death - birth) / (table.shape[1] - 1)

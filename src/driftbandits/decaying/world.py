@@ -64,6 +64,12 @@ class NewsWorld(DecayingWorld, Articles):
                 )
             return self
 
+    def highest_rate(self) -> float:
+        return self.max_ctr
+
+    def rates_can_rise(self) -> bool:
+        return self.shape == "rise-fall"
+
     def draw(self, rng: Generator) -> Articles:
         peak = rng.uniform(0, self.max_ctr, self.arms)
         time_scale = rng.exponential(self.decay_scale * self.horizon, self.arms)

@@ -3,16 +3,31 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from driftbandits.compiler import FINGERPRINT
-from driftbandits.engine.own_runs import is_interpreted, own_classes, simulate_any
+from driftbandits.engine.players import Players
 from driftbandits.engine.specs import OwnWorld, PolicySpec, WorldSpec
 from driftbandits.policy import Array
 
 Table = dict[str, Array]
 """Columns with one row per run; `run` holds the run numbers."""
+
+
+class Batch(NamedTuple):
+    """Runs that one worker computes together. It can be sent to another process."""
+
+    players: Players
+    seed: int
+    runs: Sequence[int]
+
+    def compute(self) -> Table:
+        rows = [self.players.play(self.seed, run) for run in self.runs]
+        columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+        return {"run": np.array(self.runs), **columns}
 
 
 @dataclass(frozen=True)
@@ -24,15 +39,18 @@ class Job:
 
     @property
     def is_own(self) -> bool:
-        return bool(own_classes(self.world, self.policy))
+        return self.policy.is_own or isinstance(self.world, OwnWorld)
 
-    @property
-    def is_interpreted(self) -> bool:
-        return is_interpreted(self.world, self.policy)
+    @cached_property
+    def players(self) -> Players:
+        return Players(self.world, self.policy)
+
+    def batch(self, runs: Sequence[int]) -> Batch:
+        return Batch(self.players, self.seed, runs)
 
     def key(self) -> str:
         """Names everything, apart from the run number, that a result depends on."""
-        if isinstance(self.world, OwnWorld) or self.is_own:
+        if isinstance(self.world, OwnWorld) or self.policy.is_own:
             return f"{id(self.world)} {id(self.policy)} {self.seed}"  # good for one call only
         parts = (
             FINGERPRINT,
@@ -44,11 +62,6 @@ class Job:
             self.seed,
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-
-    def compute(self) -> Table:
-        rows = [simulate_any(self.world, self.policy, self.seed, run) for run in self.runs]
-        columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-        return {"run": np.array(self.runs), **columns}
 
 
 def select(tables: Iterable[Table], runs: Sequence[int]) -> Table:

@@ -1,6 +1,8 @@
 """The outcome of comparing policies in one world."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +10,7 @@ import pandas as pd
 
 from driftbandits import stats
 from driftbandits.engine.jobs import Table
+from driftbandits.policy import Array
 
 TOTALS = ("regret", "reward", "final_share")
 
@@ -38,6 +41,16 @@ class Tuned(NamedTuple):
         return f"{text} That is at the edge of the grid{where}; {hint}."
 
 
+def _sample(table: Table, column: str, values: Array) -> stats.Sample:
+    """No total is below 0, and no share above 1."""
+    centre = float(values.mean())
+    if column.endswith("share"):
+        stake = float(np.mean(table.get("share_stake", 0)))
+        return stats.Sample(values, stake * centre, stake * (1 - centre))
+    stake = float(np.mean(table.get("stake", 0)))
+    return stats.Sample(values, min(stake, max(centre, 0)), stake)
+
+
 class Results(Mapping[str, Table]):
     """Each policy's label, mapped to arrays with one row per run. Equal run numbers are paired.
 
@@ -63,17 +76,58 @@ class Results(Mapping[str, Table]):
         tuned = {new: self.tuned[old] for new, old in labels.items() if old in self.tuned}
         return Results({new: self[old] for new, old in labels.items()}, self.world, tuned)
 
+    def sample(self, label: str, column: str = "regret") -> stats.Sample:
+        """A column, with what a lock that these runs did not show would do to it."""
+        return _sample(self[label], column, self[label][column])
+
+    def curve(self, label: str, column: str = "regret") -> list[stats.Estimate]:
+        """The mean of `regret`, `reward` or `share` at each checkpoint."""
+        table, points = self[label], self[label][f"{column}_curve"].T
+        samples = (_sample(table, column, each) for each in points)
+        return [
+            stats.mean(stats.Sample(each.values, each.below * part, each.above * part), least=0)
+            for each, part in zip(samples, np.arange(1, len(points) + 1) / len(points), strict=True)
+        ]
+
     def mean(self, label: str, column: str = "regret") -> stats.Estimate:
         """The mean over runs, as (mean, low, high, n) with a 95% interval."""
-        return stats.mean(self[label][column])
+        return stats.mean(self.sample(label, column), least=0 if column in TOTALS else -np.inf)
+
+    def _pair(self, first: str, second: str, column: str) -> tuple[stats.Sample, stats.Sample]:
+        """In the runs that both played. A policy is sure to match itself."""
+        runs = min(len(self[label][column]) for label in (first, second))
+        a, b = (self.sample(label, column) for label in (first, second))
+        if first == second:
+            a = b = stats.Sample(a.values)
+        return replace(a, values=a.values[:runs]), replace(b, values=b.values[:runs])
 
     def difference(self, first: str, second: str, column: str = "regret") -> stats.Estimate:
         """The paired difference `first - second`, as (mean, low, high, n)."""
-        return stats.difference(self[first][column], self[second][column])
+        return stats.difference(*self._pair(first, second, column))
 
     def ratio(self, first: str, second: str, column: str = "regret") -> stats.Estimate:
         """The ratio of the two means, as (mean, low, high, n), allowing for the pairing."""
-        return stats.ratio(self[first][column], self[second][column])
+        return stats.ratio(*self._pair(first, second, column))
+
+    def doubts(self, show: Callable[[str], str] = str) -> Iterator[str]:
+        """Why some intervals are wide, and what it would take to rank neighbours."""
+        locking = [show(label) for label, table in self.items() if np.any(table.get("stake", 0))]
+        if locking and self.mean(next(iter(self))).n > 1:
+            yield (
+                f"A policy that stops exploring ({', '.join(locking)}) may, rarely, lock onto a "
+                "wrong arm. Its intervals allow for that."
+            )
+        for first, second in pairwise(sorted(self, key=lambda k: self[k]["regret"].mean())):
+            gap = self.difference(second, first)
+            if gap.n > 1 and gap.side() == 0 and gap.high > 0:
+                more = stats.times_more(gap)
+                enough = (
+                    f"{more * gap.n:,} would" if more else f"Nor would {stats.MORE[-1] * gap.n:,}"
+                )
+                yield (
+                    f"{gap.n:,} runs are too few to tell {show(first)} from {show(second)}. "
+                    f"{'About ' * bool(more)}{enough}, at this gap in regret."
+                )
 
     def to_frame(self) -> pd.DataFrame:
         """One row per policy and run, with the columns of the command line's CSV."""
@@ -94,7 +148,7 @@ class Results(Mapping[str, Table]):
 
     def __repr__(self) -> str:
         notes = [tuned.sentence(label) for label, tuned in self.tuned.items()]
-        return "\n".join([self.summary().to_string(index=False), *notes])
+        return "\n".join([self.summary().to_string(index=False), *notes, *self.doubts()])
 
 
 def by_world(comparisons: Sequence[Results]) -> Results:
@@ -103,4 +157,7 @@ def by_world(comparisons: Sequence[Results]) -> Results:
         label: {c: np.array([each[label][c].mean(axis=0) for each in comparisons]) for c in table}
         for label, table in comparisons[0].items()
     }
+    for label, table in tables.items():  # one run's lock is a small part of its world's mean
+        runs = len(comparisons[0][label]["run"])
+        table |= {name: table[name] / runs for name in ("stake", "share_stake") if name in table}
     return Results(tables, comparisons[0].world, comparisons[0].tuned)

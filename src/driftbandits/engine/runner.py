@@ -3,12 +3,12 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tqdm import tqdm
 
 from driftbandits.engine.cache import RunCache
-from driftbandits.engine.jobs import Job, Table, select
+from driftbandits.engine.jobs import Batch, Job, Table, select
+from driftbandits.engine.stakes import with_stakes
 from driftbandits.engine.workers import Resources, compute
 from driftbandits.inputs import InputError
 
@@ -16,10 +16,10 @@ BATCH_ROUNDS = 1_000_000  # short runs are computed and stored together, up to t
 MAX_ROUNDS = 10**12
 
 
-def _batches(job: Job, missing: list[int]) -> list[Job]:
-    rounds = BATCH_ROUNDS // 50 if job.is_interpreted else BATCH_ROUNDS
+def _batches(job: Job, missing: list[int]) -> list[Batch]:
+    rounds = BATCH_ROUNDS // 50 if job.players.interpreted else BATCH_ROUNDS
     size = min(max(1, rounds // job.world.horizon), 250)
-    return [replace(job, runs=missing[at : at + size]) for at in range(0, len(missing), size)]
+    return [job.batch(missing[at : at + size]) for at in range(0, len(missing), size)]
 
 
 def _progress(rounds: int) -> tqdm:
@@ -54,17 +54,20 @@ def run_jobs(jobs: Sequence[Job], resources: Resources | None = None) -> list[Ta
     kept = {key for key, job in zip(keys, jobs, strict=True) if not job.is_own}
     tables = {key: cache.load(key) if cache and key in kept else [] for key in dict.fromkeys(keys)}
     claimed = {key: {r for table in tables[key] for r in table["run"].tolist()} for key in tables}
-    batches: list[tuple[str, Job]] = []
+    batches: list[tuple[str, Batch]] = []
     for key, job in zip(keys, jobs, strict=True):
         missing = [run for run in job.runs if run not in claimed[key]]
         claimed[key].update(missing)
         batches += [(key, batch) for batch in _batches(job, missing)]
     batches.sort(key=lambda item: item[1].runs[0])  # a mix of policies keeps the time left honest
-    with _progress(sum(job.world.horizon * len(job.runs) for _, job in batches)) as bar:
-        for position, table in compute([job for _, job in batches], resources):
-            key, job = batches[position]
+    with _progress(sum(batch.players.horizon * len(batch.runs) for _, batch in batches)) as bar:
+        for position, table in compute([batch for _, batch in batches], resources):
+            key, batch = batches[position]
             if cache and key in kept:
                 cache.save(key, table)
             tables[key].append(table)
-            bar.update(job.world.horizon * len(job.runs))
-    return [select(tables[key], job.runs) for key, job in zip(keys, jobs, strict=True)]
+            bar.update(batch.players.horizon * len(batch.runs))
+    return [
+        with_stakes(select(tables[key], job.runs), job.world, job.policy)
+        for key, job in zip(keys, jobs, strict=True)
+    ]

@@ -1,10 +1,9 @@
 """A policy or a reader's world with its parameters, ready to be started afresh in every run."""
 
-import copy
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from numbers import Real
 from typing import Any
 
@@ -12,9 +11,10 @@ import numpy as np
 from numpy.random import Generator
 
 from driftbandits.compiler import is_built_in, wants_compiling
-from driftbandits.engine.guards import GuardedWorld, with_the_line
-from driftbandits.engine.repeatable import repeatable
-from driftbandits.policy import Policy, Setting, stream
+from driftbandits.engine.own.fresh import Fresh, OwnClass
+from driftbandits.engine.own.guards import GuardedWorld, with_the_line
+from driftbandits.engine.own.loading import ClassFile
+from driftbandits.policy import Array, Policy, Setting, stream
 from driftbandits.world import World, WorldLaw
 
 
@@ -30,6 +30,7 @@ class PolicySpec:
     cls: type
     params: dict[str, Any] = field(default_factory=dict)
     speed_up: Callable[[Policy, int], Policy] | None = None
+    file: ClassFile | None = None
 
     @property
     def is_own(self) -> bool:
@@ -54,7 +55,6 @@ def changes_behaviour(cls: type) -> bool:
     )
 
 
-@lru_cache(maxsize=64)
 def _completed(cls: type) -> type:
     """The class with the contract's defaults, and without short cuts that it may have made false."""
     members: dict[str, Any] = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
@@ -82,6 +82,33 @@ def _told(world: World, name: str, *shape: int) -> Any:
     )
 
 
+def draw_own(own: OwnClass, horizon: int, seed: int, run: int, trace_round: int) -> GuardedWorld:
+    """The world that every policy meets in this run."""
+
+    def build(rng: Generator) -> World:
+        if not isinstance(own.given, WorldLaw):
+            return _completed(own.cls)(horizon, rng, **own.given)
+        own.given.__class__ = _completed(own.cls)
+        own.given.become(rng)
+        return own.given
+
+    instance = stream(seed, run, "instance")
+    return GuardedWorld(own.cls, own.modules, partial(build, instance), trace_round)
+
+
+def setting_of(guarded: GuardedWorld, horizon: int, oracle: bool) -> Setting:
+    """What a policy is told: the sizes, and the world's attributes that `Setting` names."""
+    world, n_arms, n_types = guarded.inner, guarded.n_arms, guarded.n_types
+    return Setting(
+        n_arms,
+        n_types,
+        horizon,
+        **{name: _told(world, name) for name in ("decay_scale", "delta", "step_root")},
+        initial=_told(world, "initial", n_types),
+        matrix=_told(world, "matrix", n_types, n_arms) if oracle else None,
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class OwnWorld:
     """A reader's world class. `law` is set if they gave an instance of a built-in's subclass."""
@@ -90,45 +117,32 @@ class OwnWorld:
     horizon: int
     params: dict[str, Any] = field(default_factory=dict)
     law: WorldLaw | None = None
+    file: ClassFile | None = None
 
-    def _build(self, rng: Generator) -> World:
-        if self.law is None:
-            return _completed(self.cls)(self.horizon, rng, **self.params)
-        world = copy.deepcopy(self.law)
-        world.__class__ = _completed(self.cls)
-        world.become(rng)
-        return world
-
-    def guarded(self, seed: int = 0, run: int = 0, trace_round: int = 0) -> GuardedWorld:
-        """The world that every policy meets in this run."""
-        build = partial(self._build, stream(seed, run, "instance"))
-        return GuardedWorld(self.cls, build, trace_round)
-
-    def setting_of(self, guarded: GuardedWorld, oracle: bool) -> Setting:
-        """What a policy is told: the sizes, and the world's attributes that `Setting` names."""
-        world, n_arms, n_types = guarded.inner, guarded.n_arms, guarded.n_types
-        return Setting(
-            n_arms,
-            n_types,
-            self.horizon,
-            **{name: _told(world, name) for name in ("decay_scale", "delta", "step_root")},
-            initial=_told(world, "initial", n_types),
-            matrix=_told(world, "matrix", n_types, n_arms) if oracle else None,
-        )
+    @property
+    def recipe(self) -> tuple[type | ClassFile, Any]:
+        return self.file or self.cls, self.law or self.params
 
     @cached_property
-    def preview(self) -> Setting:
-        """All that the world can tell, from a trial of round 1 that shows most mistakes at once."""
+    def preview(self) -> tuple[Setting, Array]:
+        """All that the world can tell, and the first visitor's rates. It shows most mistakes at once."""
 
-        def trial(trace_round: int) -> Setting:
-            with repeatable([self.cls], 0, 0):
-                world = self.guarded(trace_round=trace_round)
-                setting = self.setting_of(world, oracle=True)
-                arms = world.offered(1)
-                world.rate(1, world.visitor(1, stream(0, 0, "outcomes")), arms[0])
-            return setting
+        def trial(trace_round: int) -> tuple[Setting, Array]:
+            with Fresh({"world": self.recipe}).copy(0, 0) as own:
+                world = draw_own(own["world"], self.horizon, 0, 0, trace_round)
+                setting, arms = setting_of(world, self.horizon, oracle=True), world.offered(1)
+                user_type = world.visitor(1, stream(0, 0, "outcomes"))
+                return setting, np.array([world.rate(1, user_type, arm) for arm in arms])
 
         return with_the_line(trial)
+
+    def setting(self, oracle: bool = True) -> Setting:
+        return self.preview[0]
+
+    def cost_of_lock(self) -> float:
+        """Judged by the first visitor's rates."""
+        setting, rates = self.preview
+        return float(self.horizon * np.ptp(rates) / setting.n_types)
 
 
 WorldSpec = WorldLaw | OwnWorld

@@ -1,30 +1,32 @@
 """Where jobs run: on this machine's cores or on a dask cluster."""
 
 import os
+import pickle
 import sys
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from pickle import PicklingError
 from queue import Empty, SimpleQueue
 from typing import Annotated, Any, Self
 
-import cloudpickle
 from joblib import cpu_count
 from joblib.externals import loky
 from platformdirs import user_cache_path
 from pydantic import Field
 
 from driftbandits.compiler import FINGERPRINT
-from driftbandits.engine.custom import OwnCodeError, neighbours
-from driftbandits.engine.jobs import Job, Table
+from driftbandits.engine.jobs import Batch, Table
+from driftbandits.engine.own.loading import OwnCodeError
+from driftbandits.engine.own.modules import inside
 from driftbandits.inputs import Checked, InputError, Whole
 
 Finished = Iterator[tuple[int, Table]]
 """(position in the list of jobs, result), in order of completion."""
-Numbered = list[tuple[int, Job]]
+Numbered = list[tuple[int, Batch]]
 WORKER_PATIENCE = 60  # seconds for which a dask scheduler may have no worker
 
 
@@ -58,11 +60,11 @@ class Resources(Checked):
         return self.jobs or cpu_count()
 
 
-def _numbered(item: tuple[int, Job]) -> tuple[int, Table]:
+def _numbered(item: tuple[int, Batch]) -> tuple[int, Table]:
     return item[0], item[1].compute()
 
 
-def _collect(future: Any, job: Job) -> tuple[int, Table]:
+def _collect(future: Any, job: Batch) -> tuple[int, Table]:
     try:
         return future.result()
     except OwnCodeError:
@@ -88,19 +90,32 @@ def _safe_path() -> Iterator[None]:
             os.environ.pop("PYTHONSAFEPATH", None)
 
 
+def _end_with(parent: int) -> None:
+    """A worker ends when its parent does, however that ends."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":  # elsewhere a process keeps the number of a parent that has gone
+        threading.Thread(target=watch, daemon=True).start()
+
+
 def _on_processes(jobs: Numbered, cores: int) -> Finished:
     if min(cores, len(jobs)) < 2:
         yield from map(_numbered, jobs)
         return
-    # Fresh processes, which hold no earlier version of a reader's modules.
     with _safe_path():
-        pool = loky.ProcessPoolExecutor(min(cores, len(jobs)))
+        pool = loky.ProcessPoolExecutor(
+            min(cores, len(jobs)), initializer=_end_with, initargs=(os.getpid(),)
+        )
     try:
         with _safe_path():
             futures = {pool.submit(_numbered, item): item[1] for item in jobs}
         for future in loky.as_completed(futures):
             yield _collect(future, futures[future])
-    except (PicklingError, loky.BrokenProcessPool) as error:
+    except loky.BrokenProcessPool as error:
         raise InputError(
             f"your class cannot run in other processes; use one job ({error})"
         ) from None
@@ -115,29 +130,10 @@ def _on_worker(position: int, job: bytes, expected: str) -> tuple[int, Table]:
             "install the same driftbandits, numba and NumPy on both"
         )
     try:
-        return _numbered((position, cloudpickle.loads(job)))
+        return _numbered((position, pickle.loads(job)))
     except ImportError as error:
         raise InputError(
             f"a dask worker cannot load your class ({error}); install that on every worker"
-        ) from None
-
-
-def _packed(job: Job) -> bytes:
-    """The job with the reader's modules that it uses, since workers share no disk."""
-    modules = neighbours() if job.is_own else []
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        with suppress(Exception):  # one holds a lock, say, and the workers may have their own copy
-            return cloudpickle.dumps(job)
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
-    try:
-        return cloudpickle.dumps(job)
-    except (PicklingError, TypeError) as error:
-        raise InputError(
-            f"your class cannot be sent to dask; run it without --scheduler ({error})"
         ) from None
 
 
@@ -158,7 +154,7 @@ def _next_done(done: SimpleQueue[Any], client: Any, address: str) -> Any:
             print(notice, file=sys.__stderr__, flush=True)
 
 
-def _on_cluster(jobs: list[Job], address: str) -> Finished:
+def _on_cluster(jobs: list[Batch], address: str) -> Finished:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -169,7 +165,7 @@ def _on_cluster(jobs: list[Job], address: str) -> Finished:
         raise InputError(f"no dask scheduler answers at {address}; check it ({error})") from None
     with client:
         futures = {
-            client.submit(_on_worker, position, _packed(job), FINGERPRINT, pure=False): job
+            client.submit(_on_worker, position, pickle.dumps(job), FINGERPRINT, pure=False): job
             for position, job in enumerate(jobs)
         }
         done = SimpleQueue[Any]()
@@ -181,17 +177,19 @@ def _on_cluster(jobs: list[Job], address: str) -> Finished:
                 yield _collect(future, futures[future])
             except KilledWorker:
                 raise InputError(
-                    f"every dask worker that ran {futures[future].policy.label} died; "
+                    f"every dask worker that ran {futures[future].players.label} died; "
                     "see their logs for an exit, a crash or a lack of memory"
                 ) from None
 
 
-def compute(jobs: list[Job], resources: Resources) -> Finished:
+def compute(jobs: list[Batch], resources: Resources) -> Finished:
     if not jobs:
         return iter(())
+    if inside():  # a reader's code started this race, and other threads must wait for its run
+        return map(_numbered, enumerate(jobs))
     if resources.scheduler:
         return _on_cluster(jobs, resources.scheduler)
-    interpreted = [item for item in enumerate(jobs) if item[1].is_interpreted]
-    compiled = [item for item in enumerate(jobs) if not item[1].is_interpreted]
+    interpreted = [item for item in enumerate(jobs) if item[1].players.interpreted]
+    compiled = [item for item in enumerate(jobs) if not item[1].players.interpreted]
     cores = resources.cores()
     return chain(_on_processes(interpreted, cores), _on_threads(compiled, cores))

@@ -23,7 +23,9 @@ def attract(shares: Array, arm: int, step: float) -> None:
     """A click on `arm` draws in users of the type that favours it, if there is such a type."""
     if arm < len(shares):
         shares[arm] += step
-        total = shares.sum()
+        total = 0.0
+        for share in shares:  # `sum` would round otherwise in plain Python
+            total += share
         for user_type in range(len(shares)):
             shares[user_type] /= total
 

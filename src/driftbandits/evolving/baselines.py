@@ -1,15 +1,18 @@
 """The two standard learners that paper 2 does not compare with, one copy for each user type."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from driftbandits.inputs import NonNegative
-from driftbandits.policy import Array, Setting, argmax
+from driftbandits.policy import Array, Setting, argmax, never
 
 
 class Counting:
+    can_lock = staticmethod(never)
+
     def __init__(self, setting: Setting) -> None:
         self.clicks = np.zeros((setting.n_types, setting.n_arms))
         self.rejections = np.zeros_like(self.clicks)
@@ -45,6 +48,11 @@ class UCB(Counting):
     def __init__(self, setting: Setting, c: NonNegative = 0.5**0.5) -> None:
         super().__init__(setting)
         self.c = c
+
+    @staticmethod
+    def can_lock(params: dict[str, Any]) -> bool:
+        """With less than the default bonus, an unlucky arm may never be shown again."""
+        return params.get("c", 1) < 0.7
 
     def choose(self, t: int, user_type: int, arms: Array, rng: Generator) -> int:
         visits = 1 + self.clicks[user_type].sum() + self.rejections[user_type].sum()

@@ -11,7 +11,7 @@ from driftbandits.compiler import run_compiled
 from driftbandits.evolving.audience import Audience, attract, step_size
 from driftbandits.evolving.mean_field import Map
 from driftbandits.evolving.world import EvolvingWorld
-from driftbandits.policy import Array, Setting, Unwatched, argmax
+from driftbandits.policy import Array, Setting, Unwatched, argmax, never
 
 CELLS = 1000
 KEPT_ROUNDS = 1000
@@ -102,6 +102,7 @@ class Optimal:
     Past 1,000 rounds, the value of the future is kept only for 1,000 evenly spaced ones.
     """
 
+    can_lock = staticmethod(never)
     needs = ("matrix", "initial", "delta", "step_root")
 
     def __init__(self, setting: Setting) -> None:

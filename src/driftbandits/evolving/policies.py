@@ -7,13 +7,14 @@ import numpy as np
 from numpy.random import Generator
 
 from driftbandits.inputs import NonNegative
-from driftbandits.policy import Array, OfferAware, Setting, argmax, pick
+from driftbandits.policy import Array, OfferAware, Setting, always, argmax, never, pick
 
 
 class Oracle(OfferAware):
     """Show everyone the arm that holds the largest rate in the whole matrix."""
 
     needs = ("matrix",)
+    can_lock = staticmethod(never)
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -34,6 +35,7 @@ class GreedyOracle:
     """Show each user the arm that their type likes best."""
 
     needs = ("matrix",)
+    can_lock = staticmethod(never)
 
     def __init__(self, setting: Setting) -> None:
         self.matrix = np.array(setting.matrix)
@@ -47,6 +49,8 @@ class GreedyOracle:
 
 class REC(OfferAware):
     """Explore at random for `tau` rounds (√T by default), then commit."""
+
+    can_lock = staticmethod(always)
 
     def __init__(
         self,
@@ -85,6 +89,8 @@ class BE(OfferAware):
 
     The paper's τ is read as one per user type; `tau="global"` takes it literally.
     """
+
+    can_lock = staticmethod(always)
 
     def __init__(
         self,
@@ -142,6 +148,8 @@ class RBAE(OfferAware):
     The paper draws among a type's arms at random; `draw="alternate"` takes them in turn, from a
     random start. If every arm on offer has been dropped, it picks among them at random.
     """
+
+    can_lock = staticmethod(always)
 
     def __init__(
         self,

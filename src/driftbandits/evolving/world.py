@@ -102,6 +102,16 @@ class EvolvingWorld(WorldLaw, Audience):
     def drawn(self, seed: int = 0, run: int = 0) -> Audience:
         return self._audience(self.shares(seed, run))  # which mostly needs no generator
 
+    def highest_rate(self) -> float:
+        return float(self.rates.max())
+
+    def rates_can_rise(self) -> bool:
+        return bool(self.delta and np.ptp(self.rates, axis=0).any())
+
+    def cost_of_lock(self) -> float:
+        shares = 1 / self.n_types if self.initial == "random" else np.array(self.shares())
+        return float(self.horizon * np.max(shares * np.ptp(self.rates, axis=1)))
+
     def note(self) -> str | None:
         """A warning if the matrix lacks the structure that the paper assumes."""
         rates = self.rates

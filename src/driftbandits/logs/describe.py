@@ -7,6 +7,7 @@ from driftbandits.logs.ageing import LEAST_ITEMS, Ageing, clicks_needed
 from driftbandits.logs.read import Log
 
 LEAST_CLICKS = 100  # for a trend
+RATES = ("age_from", "age_to", "rate", "relative", "low", "high")
 FACTORS = {"position": "position", "hour": "the hour of the day"}
 
 
@@ -54,8 +55,8 @@ def age_rows(log: Log, by_age: Ageing) -> dict[str, dict[str, str]]:
 def rates(log: Log, by_age: Ageing) -> pd.DataFrame:
     """The table that `--rates` saves. Ages are in the `age_unit`."""
     edges, (relative, low, high, _) = by_age.edges / age_unit(log)[0], np.transpose(by_age.within)
-    ages = {"age_from": edges[:-1], "age_to": edges[1:], "rate": by_age.clicks / by_age.impressions}
-    return pd.DataFrame(ages | {"relative": relative, "low": low, "high": high})
+    columns = edges[:-1], edges[1:], by_age.clicks / by_age.impressions, relative, low, high
+    return pd.DataFrame(dict(zip(RATES, columns, strict=True)))
 
 
 def _doubts(by_age: Ageing) -> list[str]:

@@ -2,13 +2,16 @@
 
 import ast
 import contextlib
+import json
 import linecache
+import shlex
 from itertools import groupby
 from typing import Any
 
 from driftbandits.inputs import InputError, unknown
-from driftbandits.notebook import kinds
+from driftbandits.notebook import kinds, published
 from driftbandits.notebook.declared import Declared, assignments, check, checked, kind_from
+from driftbandits.notebook.figures import forget_matplotlibrc
 from driftbandits.notebook.outputs import emit, plain
 from driftbandits.notebook.provenance import versions
 
@@ -21,8 +24,15 @@ _USUAL_NAMES = ("profile", "seed", "runs", "policy")
 class Parameters:
     """A chapter's checked parameters, as attributes."""
 
-    def __init__(self, values: dict[str, Any], defaults: dict[str, Any], settings: list[str]):
+    def __init__(
+        self,
+        values: dict[str, Any],
+        defaults: dict[str, Any],
+        settings: list[str],
+        chapter: str = "",
+    ) -> None:
         vars(self).update(values)
+        self._chapter = chapter
         self._values, self._defaults, self._settings = values, defaults, settings
 
     def __getattr__(self, name: str) -> Any:
@@ -39,6 +49,16 @@ class Parameters:
         for name in set(names) - self._values.keys():
             raise unknown("parameter", name, self._values)
         return [k for k in names or self._settings if self._values[k] != self._defaults[k]]
+
+    def _command(self, **changes: Any) -> str:
+        """The command that builds this chapter with its present values and these changes."""
+        values = {
+            k: v for k, v in self._values.items() if v != self._defaults[k] and k != "profile"
+        }
+        words = ["driftbandits", "report", self._chapter]
+        for name, value in (values | changes).items():
+            words += ["-p", name, value if isinstance(value, str) else json.dumps(value)]
+        return shlex.join(words)
 
     def world(self, kind: Any, **changes: Any) -> Any:
         """A built-in world with every parameter that is named like one of its options."""
@@ -108,7 +128,10 @@ def settings_among(declared: dict[str, Declared]) -> list[str]:
 
 
 def choose(
-    namespace: dict[str, Any], declared: dict[str, Declared], by_profile: dict[str, Any]
+    namespace: dict[str, Any],
+    declared: dict[str, Declared],
+    by_profile: dict[str, Any],
+    chapter: str = "",
 ) -> Parameters:
     """Check and record the values that `namespace` has for the declared parameters."""
     global _in_force
@@ -118,10 +141,11 @@ def choose(
         if name not in declared:
             raise unknown("parameter", name, declared)
     values = check(declared, namespace)
-    defaults = {name: each.default for name, each in declared.items()}
-    for name, (default, kind) in declared.items():
+    ours = published.defaults(chapter)
+    defaults = {name: ours.get(name, each.default) for name, each in declared.items()}
+    for name, default in defaults.items():
         with contextlib.suppress(InputError):  # a default file need not exist if it is replaced
-            defaults[name] = checked(name, default, kind)
+            defaults[name] = checked(name, default, declared[name].kind)
     settings = settings_among(declared)
     for name, choices in by_profile.items():
         if not (isinstance(choices, tuple | list) and len(choices) == len(PROFILES)):
@@ -130,17 +154,21 @@ def choose(
         for each in (values, defaults):
             if each[name] is None:
                 each[name] = checked(name, choice, declared[name].kind)
-    _in_force = Parameters(values, defaults, settings)
+    _in_force = Parameters(values, defaults, settings, chapter)
     changed = [name for name in values if values[name] != defaults[name]]
     record = {"values": values, "defaults": defaults, "changed": changed, "settings": settings}
-    emit("", "parameters", plain(record | {"versions": versions()}))
+    emit("", "parameters", plain(record | {"chapter": chapter, "versions": versions()}))
     return _in_force
 
 
-def parameters(namespace: dict[str, Any], /, **by_profile: tuple[Any, Any, Any]) -> Parameters:
+def parameters(
+    namespace: dict[str, Any], chapter: str = "", /, **by_profile: tuple[Any, Any, Any]
+) -> Parameters:
     """Check and record every variable of the parameters cell. Pass `globals()`.
 
     A parameter that is `None` and is named in `by_profile` takes its value for the quick,
-    standard or paper profile.
+    standard or paper profile. One of the book's chapters gives its name, so that its defaults stay
+    the published ones when its cell is edited.
     """
-    return choose(namespace, declared_in(namespace), by_profile)
+    forget_matplotlibrc()
+    return choose(namespace, declared_in(namespace), by_profile, chapter)

@@ -1,15 +1,18 @@
 """A claim, with everything that the scorecard and a referee need to know about it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from driftbandits.inputs import InputError
 from driftbandits.notebook import verdicts
-from driftbandits.notebook.chosen import settings_and_changes
+from driftbandits.notebook.chosen import Parameters, settings_and_changes
 from driftbandits.notebook.outputs import emit, plain, stable_name
 from driftbandits.notebook.verdicts import AGAINST, FOR, UNCLEAR, Comparison
-from driftbandits.notebook.words import listed, one_line
+from driftbandits.notebook.words import as_code, listed, one_line
+from driftbandits.stats import Sampled, times_more
+
+PAIRED_RUNS = 2000  # of an estimate, that are recorded so that `compare` can pair two builds
 
 
 def _names(names: str | Iterable[str]) -> list[str]:
@@ -24,23 +27,48 @@ def _recorded(name: str, comparison: Comparison) -> dict[str, Any]:
         )
     estimate, low, high, strict = comparison
     requires = {"low": low, "high": high, "strict": strict}
-    return {"name": name, **estimate._asdict(), "requires": requires, "side": comparison.side}
+    record = {"name": name, **estimate._asdict(), "requires": requires, "side": comparison.side}
+    if isinstance(estimate, Sampled):  # as one string, or a file would give each a line
+        record["runs"] = " ".join(f"{value:.7g}" for value in estimate.sample.values[:PAIRED_RUNS])
+    return record
+
+
+def _runs_remark(comparisons: Iterable[Comparison]) -> str:
+    """What it would take to settle the comparisons that are too close to call."""
+    needed = [
+        times_more(each.estimate, min(each[1:3], key=lambda end: abs(end - each.estimate.mean)))
+        for each in comparisons
+        if each.side == UNCLEAR
+    ]
+    if not any(needed):
+        return ""
+    which = "it" if len(needed) == 1 else "them" if all(needed) else "some of them"
+    return f"About {max(filter(None, needed))} times the runs would settle {which}."
 
 
 def changes_remark(changed: list[str]) -> str:
     return f"This run changes {listed(f'`{name}`' for name in changed)}." if changed else ""
 
 
-def _remarks(sides: list[str], caveat: str, changed: list[str]) -> str:
+def _remarks(
+    comparisons: Collection[Comparison], sides: list[str], caveat: str, changed: list[str]
+) -> str:
     """What a reader needs, beyond the evidence, to follow the verdict."""
     remarks, counts = [], Counter(sides)
     if len(counts) > 1:
         words = {FOR: "for", AGAINST: "against", UNCLEAR: "too close to call"}
         tally = listed(f"{counts[side]} {word}" for side, word in words.items() if counts[side])
-        remarks.append(f"Of {len(sides)} comparisons: {tally}.")
+        remarks.append(f"Of {len(comparisons)} comparisons: {tally}.")
+    if UNCLEAR in counts and AGAINST not in counts:
+        remarks.append(_runs_remark(comparisons))
     if caveat:
         remarks.append(f"*Caveat:* {caveat}")
     return " ".join([*remarks, changes_remark(changed)])
+
+
+def to_test(p: Parameters, **changes: Any) -> str:
+    """A sentence with the command that would test a claim."""
+    return f"To test it, run {as_code(p._command(**changes))}."
 
 
 def emit_claim(row: dict[str, Any]) -> None:
@@ -59,15 +87,19 @@ def claim(
     comparisons: Mapping[str, Comparison],
     caveat: str | None = None,
     settings: str | Iterable[str] | None = None,
+    untested: str = "",
 ) -> None:
     """Judge a claim by its comparisons, show it, and give it a row of the scorecard.
 
     `shown_in` names the figures and tables that are its evidence. `settings` names the parameters
     whose defaults the claim was made for: by default all but the profile, the seed, sample sizes
-    and the reader's policies.
+    and the reader's policies. `untested`, unless it is empty, says why this run cannot judge it.
     """
+    if untested:
+        evidence, comparisons, caveat = untested, {}, None
     estimates = [_recorded(name, each) for name, each in comparisons.items()]
-    sides, caveat = [each["side"] for each in estimates], one_line(caveat or "")
+    sides, caveat = verdicts.sides(list(comparisons.values())), one_line(caveat or "")
+    estimates = [each | {"side": side} for each, side in zip(estimates, sides, strict=True)]
     settings, changed = settings_and_changes(None if settings is None else _names(settings))
     outcome, source = verdicts.outcome(sides, bool(caveat)), one_line(source)
     row = {
@@ -75,7 +107,9 @@ def claim(
         "source": source,
         "statement": one_line(statement),
         "test": one_line(test),
-        "evidence": one_line(f"{evidence} {_remarks(sides, caveat, changed)}"),
+        "evidence": one_line(
+            f"{evidence} {_remarks(comparisons.values(), sides, caveat, changed)}"
+        ),
         "shown_in": [stable_name(name) for name in _names(shown_in)],
         "estimates": estimates,
         "caveat": caveat,

@@ -1,6 +1,6 @@
 """What the chapters on tuned rivals share."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from driftbandits.engine.tuning import Family
 from driftbandits.logs import news_popularity
 from driftbandits.notebook import plots
 from driftbandits.notebook.chosen import Parameters
-from driftbandits.notebook.claims import claim
+from driftbandits.notebook.claims import to_test
 from driftbandits.notebook.words import listed, times
 from driftbandits.policy import Array
 from driftbandits.stats import Estimate
@@ -47,17 +47,22 @@ def synthetic(p: Parameters) -> tuple[StoredRuns, dict[str, NewsWorld], int]:
     return stored, rivals.worlds(horizon), runs
 
 
-def claim_at_size(p: Parameters, paper: NewsWorld) -> Callable[..., None]:
-    """`claim`, but with no verdict if the profile, and not the reader, cut the horizon."""
+def too_short(p: Parameters, paper: NewsWorld) -> str:
+    """Why nothing is judged, if the profile and not the reader cut the horizon."""
     if p.horizon or paper.horizon == rivals.HORIZON:
-        return claim
+        return ""
+    return f"""No runs are stored for this seed and run count, so this build has only
+    {paper.horizon:,} rounds in place of {rivals.HORIZON:,}, and there the ranking is another.
+    {to_test(p, horizon=rivals.HORIZON)}"""
 
-    def untested(*names: str, evidence: str, **details: Any) -> None:
-        why = f"The claim is about longer runs; set `horizon` to {rivals.HORIZON} to test it."
-        details.update(comparisons={}, caveat=None)
-        claim(*names, evidence=f"{evidence} {why}", **details)
 
-    return untested
+def not_rerun(p: Parameters) -> str:
+    """Why the real curves judge nothing, if the stored runs are not those that were asked for."""
+    asked = p.seed, p.horizon or rivals.HORIZON, p.runs or rivals.REAL_RUNS
+    if p.data or asked == (0, rivals.HORIZON, rivals.REAL_RUNS):
+        return ""
+    return f"""The runs on real curves are the stored ones of seed 0, since others need the
+    publisher's file. {to_test(p, data="Facebook_Palestine.csv")}"""
 
 
 class Real(NamedTuple):

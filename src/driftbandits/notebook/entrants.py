@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from driftbandits import stats
 from driftbandits.engine import tuning
-from driftbandits.engine.custom import FILE_SPEC
-from driftbandits.engine.own_runs import is_interpreted
+from driftbandits.engine.own.loading import FILE_SPEC
+from driftbandits.engine.players import is_interpreted
 from driftbandits.engine.results import Results, by_world
 from driftbandits.inputs import InputError
 from driftbandits.notebook import plots
@@ -23,12 +22,6 @@ from driftbandits.studies.typed_grids import Candidates, parse_candidates
 YOURS = " (yours)"  # tells a label from a rival of the same name
 PLAIN_ROUNDS = 10**6, 5 * 10**6, 3 * 10**7  # for one policy in one race, by profile
 COMPILED_FACTOR, TUNING_FACTOR, LEAST_RUNS = 30, 3, 3
-
-
-def paired(race: Results, own: str, rival: str) -> tuple[Any, Any]:
-    """The two policies' regrets in the runs that both played."""
-    regrets = race[own]["regret"]
-    return regrets, race[rival]["regret"][: len(regrets)]
 
 
 def _like_stored(regrets: Any) -> Any:
@@ -160,7 +153,7 @@ def _standing(label: str, races: list[Results], rivals: list[str]) -> dict[str, 
         "runs": f"{runs:,} in each of {len(races):,} worlds" if len(races) > 1 else runs,
         "regret": race.mean(label),
         "strongest rival": best,
-        "gap": stats.difference(*paired(race, label, best)),
+        "gap": race.difference(label, best),
     }
     if tuned := races[0].tuned.get(label):
         edge = f"; at the edge of the grid: {verbatim(listed(tuned.edges))}" * bool(tuned.edges)

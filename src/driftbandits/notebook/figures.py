@@ -18,6 +18,19 @@ if TYPE_CHECKING:
 VEGA_LITE = "application/vnd.vegalite.v5+json"  # the newest that JupyterLab 4 draws by itself
 
 
+def forget_matplotlibrc() -> None:
+    """Undo what the reader's file set, and leave alone what their code has set since."""
+    import matplotlib  # slow to import
+
+    for key in matplotlib.rcParamsOrig.keys() - {"backend"}:
+        if (
+            matplotlib.rcParams[key]
+            == matplotlib.rcParamsOrig[key]
+            != matplotlib.rcParamsDefault[key]
+        ):
+            matplotlib.rcParams[key] = matplotlib.rcParamsDefault[key]
+
+
 def _png(canvas: Any) -> dict[str, Any]:
     image = io.BytesIO()
     with warnings.catch_warnings():

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from driftbandits import inputs
 from driftbandits.decaying.policies.decaying_ucb import FeatureCount as Features
-from driftbandits.decaying.world import Shape, Share
+from driftbandits.decaying.world import NewsWorld, Shape, Share
 from driftbandits.evolving.world import EvolvingWorld, Matrix, Shares, Step, StepRoot
 from driftbandits.inputs import (
     AnyCase,
@@ -38,13 +38,18 @@ def _existing(value: Any) -> str:
     return str(Path(str(value)).expanduser())
 
 
+def _parse_in_either_world(policy: str) -> None:
+    """Only the chapter knows its world. The second paper's suits every policy but a guarded one."""
+    parse_candidates(policy, NewsWorld(max_ctr=0) if "guard" in policy else EvolvingWorld())
+
+
 def _policies(value: Any) -> Any:
-    """One policy or a list. Each is checked now, in a world that suits them all, so faults show at once."""
+    """One policy or a list. Each is checked now, so that faults show at once."""
     given = literal(value) if isinstance(value, str) and value[:1] in "[(" else value
     policies = given if isinstance(given, list | tuple) else [given]
     for policy in policies:
         if isinstance(policy, str):
-            parse_candidates(policy, EvolvingWorld())
+            _parse_in_either_world(policy)
     return policies
 
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from driftbandits import stats
 from driftbandits.engine.results import Results
-from driftbandits.notebook.figures import show
+from driftbandits.notebook.figures import forget_matplotlibrc, show
 from driftbandits.notebook.words import one_line
 from driftbandits.policy import checkpoints
 
@@ -70,6 +70,7 @@ _plot_names = itertools.chain(["regret"], (f"regret-{number}" for number in iter
 
 def figure(rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any) -> Any:
     """Axes on a figure that is narrow enough to be read on a phone."""
+    forget_matplotlibrc()
     sns.set_theme("notebook", "whitegrid", "colorblind", font="DejaVu Sans", font_scale=0.92)
     canvas = Figure(figsize=(7, height), layout="constrained")
     return canvas.subplots(rows, columns, **options)
@@ -106,8 +107,12 @@ def line(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
 
 def band(ax: Axes, x: ArrayLike, samples: Any, label: str, **style: Any) -> None:
     """The mean of `samples`, with shape (runs, points), and its 95% interval."""
+    _band(ax, x, [stats.mean(column) for column in np.transpose(samples)], label, **style)
+
+
+def _band(ax: Axes, x: Any, estimates: Sequence[stats.Estimate], label: str, **style: Any) -> None:
     style = look(label) | {"marker": None} | style
-    centre, low, high, _ = np.array([stats.mean(column) for column in np.transpose(samples)]).T
+    centre, low, high, _ = np.array(estimates).T
     line(ax, x, centre, **style)
     ax.fill_between(x, low, high, color=style["color"], alpha=0.2, linewidth=0)
 
@@ -154,11 +159,11 @@ def curves(ax: Axes, results: Results, column: str = "regret") -> None:
         itertools.cycle(SPARE_LOOKS),
         {name.lower().replace(" ", "-"): LOOKS[name] for name in LOOKS},
     )
-    for label, runs in results.items():
+    for label in results:
         family = label.partition(":")[0].lower().replace(" ", "-")  # ucb:c=0.2 looks like UCB
         colour, dashes, _ = _own_looks.get(label) or unused.pop(family, None) or next(spare)
         rounds = checkpoints(results.world.horizon)
-        band(ax, rounds, runs[f"{column}_curve"], label, color=colour, linestyle=dashes)
+        _band(ax, rounds, results.curve(label, column), label, color=colour, linestyle=dashes)
     ax.set(xlabel="round", ylabel="share of type 1" if column == "share" else column)
     short_ticks(ax.xaxis)
 

@@ -8,11 +8,6 @@ from driftbandits.notebook.prose import in_brief
 from driftbandits.notebook.words import listed
 from driftbandits.stats import Estimate
 
-RARE_MISTAKES = (
-    "An interval for REC, BE or RBAE is too low and too narrow if its runs missed a rare wrong "
-    "commitment."
-)
-
 
 def standing(label: str, gaps: dict[str, Estimate], amounts: bool = False) -> str:
     """Whom a policy beats and loses to, given its regret less each rival's."""

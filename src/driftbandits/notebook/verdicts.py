@@ -1,7 +1,8 @@
 """What a claim requires of each estimate, and the one rule that turns those into a verdict."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 from driftbandits.inputs import InputError
@@ -79,6 +80,26 @@ def at_most(estimate: Estimate | float, limit: float) -> Comparison:
 def within(estimate: Estimate | float, low: float, high: float) -> Comparison:
     """The claim needs `low <= estimate <= high`."""
     return _compare(estimate, low, high, strict=False)
+
+
+def sides(comparisons: Sequence[Comparison]) -> list[str]:
+    """Each one's side in a claim that needs them all.
+
+    One of many near-ties would fall against it by chance, so for that the intervals are widened by
+    the number of sampled comparisons that are not for it (Bonferroni's rule).
+    """
+    doubtful = sum(each.side != FOR and each.estimate.n > 0 for each in comparisons)
+    quantile = NormalDist().inv_cdf
+    stretch = quantile(0.025 / max(doubtful, 1)) / quantile(0.025)
+
+    def widened(comparison: Comparison) -> Comparison:
+        mean, low, high, n = comparison.estimate
+        if stretch == 1 or not math.isfinite(mean):
+            return comparison
+        wider = Estimate(mean, mean - stretch * (mean - low), mean + stretch * (high - mean), n)
+        return comparison._replace(estimate=wider)
+
+    return [widened(each).side if each.side == AGAINST else each.side for each in comparisons]
 
 
 def outcome(sides: Iterable[str], caveat: bool = False) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from driftbandits.engine.results import Results
-from driftbandits.stats import Estimate
+from driftbandits.stats import Estimate, times_more
 
 _QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")  # as `repr` writes it
 _PLAIN = re.compile(r"[A-Za-z0-9 ,.:;()'+-]*")
@@ -26,7 +26,8 @@ def ahead(first: str, second: str, gap: Estimate) -> str:
     if gap.mean == 0 and not gap.high > 0:
         return f"{first} and {second} tie"
     if gap.side() == 0:
-        return f"{first} and {second} cannot be told apart (a difference of {gap})"
+        hint = f"; {more} times the runs would tell" if (more := times_more(gap)) else ""
+        return f"{first} and {second} cannot be told apart (a difference of {gap}{hint})"
     if gap.side() < 0:
         return f"{first} beats {second} by {-gap}"
     return f"{second} beats {first} by {gap}"
@@ -87,5 +88,9 @@ def verbatim(text: Any, *, quoted: bool = False) -> str:
     line = one_line(str(text))
     if re.fullmatch(r"[^\W_](?:[^\W_]|[ .,=()+-])*", line):
         return line
+    return as_code(line)
+
+
+def as_code(line: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
     return f"{fence} {line} {fence}"

@@ -4,13 +4,12 @@ import contextlib
 from typing import Any
 
 from driftbandits.inputs import InputError
-from driftbandits.notebook import kinds, verdicts
+from driftbandits.notebook import kinds, published, verdicts
 from driftbandits.notebook.chosen import settings_among
 from driftbandits.notebook.claims import changes_remark
 from driftbandits.notebook.declared import Declared, checked
 from driftbandits.notebook.outputs import plain
 from driftbandits.report import records
-from driftbandits.report.book import Book, read_chapter
 from driftbandits.report.cells import declared, from_first_release
 
 
@@ -38,7 +37,9 @@ def stale_parameters(notebook: Any) -> list[str]:
         if "cells" not in (note := records.note(output)) and "format" in note
         for name, written in _cell(notebook).items()
         if written.default is not None
-        and note["details"]["defaults"].get(name) not in (_default(name, written), None)
+        and _default(name, written)
+        not in (note["details"]["defaults"].get(name), note["details"]["values"].get(name))
+        and note["details"]["defaults"].get(name) is not None
     ]
 
 
@@ -60,13 +61,16 @@ def _reword(claim: Any, changed: list[str]) -> None:
 
 def compare_with_book(chapter: str, notebook: Any) -> None:
     """Correct the notebook's `defaults`, `changed` and verdicts, and list the lines `edited`."""
-    source, cell = Book().source(chapter), _cell(notebook)
-    ours = _cell(read_chapter(source)) if source.is_file() else {}
+    cell = _cell(notebook)
+    ours = {
+        k: Declared(v, cell[k].kind) for k, v in published.defaults(chapter).items() if k in cell
+    }
     for record in records.details(notebook, "parameters")[-1:]:
         values = record["values"]
         if not record["defaults"]:
             _fill_defaults(record, cell, notebook)
-        shared = [name for name in values if name in ours and name in cell]
+        # A chapter that gave the kit its name has the published defaults already.
+        shared = [name for name in values if name in ours and not record.get("chapter")]
         edited = [name for name in shared if plain(cell[name].default) != plain(ours[name].default)]
         record["defaults"].update({name: _default(name, ours[name]) for name in edited})
         record["changed"] = [name for name in values if values[name] != record["defaults"][name]]

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from driftbandits.engine.cache import require_writable
 from driftbandits.engine.workers import Resources
+from driftbandits.files import require_writable
 from driftbandits.inputs import InputError
 from driftbandits.report import additions, launcher, live, slides
 from driftbandits.report.archive import CLAIMS, FOLDERS, write_archive
@@ -19,10 +19,10 @@ from driftbandits.report.book import THEME, Book, BuildError
 from driftbandits.report.edition import Part, current, edition
 from driftbandits.report.execute import execute
 from driftbandits.report.handout_browser import PDF, require_printer
-from driftbandits.report.kept import FOLDER, KeptChapters
+from driftbandits.report.kept import in_cache
 from driftbandits.report.pages import write_pages
 from driftbandits.report.plan import Chapter
-from driftbandits.report.publish import MANIFEST, publish, refuse_to_overwrite
+from driftbandits.report.publish import MANIFEST, Destination, publish
 from driftbandits.report.records import loose_ends
 from driftbandits.report.solutions import without_solutions
 
@@ -85,20 +85,21 @@ FORMATS = {
 }
 
 
-def prepare(book: Book, chapters: Collection[str], out: Path, form: Format = HTML) -> None:
+def prepare(
+    book: Book, chapters: Collection[str], out: Path, form: Format = HTML, solutions: bool = True
+) -> None:
     """Refuse now whatever would stop the report from being written."""
     form.check()
     if (used := form.chapters(book)) and not set(used) & set(chapters):
         raise InputError(f"this format uses none of these chapters; it uses {', '.join(used)}")
-    names = {Path(form.front).parts[0]}
+    names = {form.front}
     if form is HTML:
         pages = {f"{name}.html" for name in (*additions.own_pages(), *book.pages(), *chapters)}
-        names = {*pages, CLAIMS, "_static", "_images"} - {"genindex.html"}
-    refuse_to_overwrite(out, names, form.manifest)
+        names = {*pages, CLAIMS} - {"genindex.html"}
+    Destination(out, form.manifest, names).check(solutions)
     for folder in out, *(out / name for name in FOLDERS if form is HTML):
         require_writable(folder, f"--out {out}")
     additions.check(book)
-    out.mkdir(parents=True, exist_ok=True)
 
 
 def write_report(
@@ -113,7 +114,7 @@ def write_report(
     print("Rendering", file=sys.stderr)
     write = form.write if solutions else form.write_unsolved or form.write
     with tempfile.TemporaryDirectory() as folder:
-        publish(write(book, edition(book, notebooks), Path(folder)), out, form.manifest)
+        publish(write(book, edition(book, notebooks), Path(folder)), out, form.manifest, solutions)
     return out / form.front
 
 
@@ -127,7 +128,6 @@ def build(
 ) -> Path:
     """Execute the chapters and write their report."""
     names = [chapter.name for chapter in chapters]
-    prepare(book, names, out, form)
-    cache = resources.cache_folder()
-    executed = dict(execute(chapters, resources, KeptChapters(cache / FOLDER) if cache else None))
+    prepare(book, names, out, form, solutions)
+    executed = dict(execute(chapters, resources, in_cache(resources.cache_folder())))
     return write_report(book, {name: executed[name] for name in names}, out, form, solutions)

@@ -30,6 +30,10 @@ class Build(BaseModel):
     parameters: dict[str, dict[str, Any] | None] = {}
     versions: dict[str, dict[str, Any] | None] = {}
 
+    def seed_of(self, claim: Claim) -> Any:
+        """None for a chapter without that parameter, whose runs are the same in every build."""
+        return (self.parameters.get(claim.id.partition("/")[0]) or {}).get("seed")
+
     def by_id(self) -> dict[str, Claim]:
         return {claim.id: claim for claim in self.claims}
 
@@ -86,7 +90,8 @@ def compare(first: Path, second: Path) -> tuple[str, int]:
         for id, claim in here.items()
         if id not in there
     ]
-    moved, note = moves({x.id: (x.estimates, y.estimates) for x, y in pairs})
+    same_seed = {x.id for x, _ in pairs if a.seed_of(x) == b.seed_of(x)}
+    moved, note = moves({x.id: (x.estimates, y.estimates) for x, y in pairs}, same_seed)
     sections = {
         "Verdicts": verdicts,
         "Claims in one build only": lone,

@@ -2,7 +2,9 @@
 
 import math
 import textwrap
+from collections.abc import Collection
 
+import numpy as np
 from pydantic import BaseModel
 from scipy import stats
 
@@ -18,6 +20,8 @@ class Recorded(BaseModel):
     low: float | None
     high: float | None
     n: int
+    runs: str = ""
+    """What each of the first runs adds to the mean. Version 0.2 did not record it."""
 
     def __str__(self) -> str:
         estimate = as_estimate(dict(self))
@@ -44,6 +48,18 @@ def p_value(a: Recorded, b: Recorded) -> float | None:
     return float(2 * stats.t.sf(abs(a.mean - b.mean) / error, freedom))
 
 
+def paired_p_value(a: Recorded, b: Recorded) -> float | None:
+    """The paired t test on the runs that both have, or `None` if those were not recorded."""
+    first, second = (np.array(each.runs.split(), float) for each in (a, b))
+    if (shared := min(len(first), len(second))) < 2 or a.mean is None or b.mean is None:
+        return None
+    gaps = first[:shared] - second[:shared]
+    if not np.abs(gaps).max() > 1e-6 * np.abs(first).max():  # the same runs, as they were rounded
+        return 1.0 if shared == min(a.n, b.n) else p_value(a, b)
+    error = gaps.std(ddof=1) / math.sqrt(shared)
+    return float(2 * stats.t.sf(abs(gaps.mean()) / error, shared - 1)) if error else 0.0
+
+
 def beyond_chance(p_values: list[float]) -> float:
     """Holm's rule: a p-value under this counts, allowing for how many there are."""
     for rank, p in enumerate(sorted(p_values)):
@@ -59,15 +75,26 @@ def _same(a: Recorded, b: Recorded) -> bool:
     )
 
 
-def moves(claims: dict[str, tuple[list[Recorded], list[Recorded]]]) -> tuple[list[str], str]:
-    """Lines on each claim's estimates that differ, and a note on how they were judged."""
-    changed = {}
+def moves(
+    claims: dict[str, tuple[list[Recorded], list[Recorded]]], same_seed: Collection[str] = ()
+) -> tuple[list[str], str]:
+    """Lines on each claim's estimates that differ, and a note on how they were judged.
+
+    The claims in `same_seed` had the same random numbers in both builds, so their runs are paired.
+    """
+    changed: dict[tuple[str, str], tuple[Recorded | None, Recorded | None, float | None]] = {}
+    unpaired = set()
     for claim, sides in claims.items():
         before, after = ({each.name: each for each in side} for side in sides)
         for name in before | after:
             a, b = before.get(name), after.get(name)
-            if not (a and b and _same(a, b)):
-                changed[claim, name] = a, b, p_value(a, b) if a and b else None
+            if not (a and b):
+                changed[claim, name] = a, b, None
+            elif not _same(a, b):
+                paired = paired_p_value(a, b) if claim in same_seed else None
+                changed[claim, name] = a, b, p_value(a, b) if paired is None else paired
+                if claim in same_seed and paired is None:
+                    unpaired.add((claim, name))
     p_values = [p for _, _, p in changed.values() if p is not None]
     limit, lines, last = beyond_chance(p_values), [], None
     for (claim, name), (a, b, p) in changed.items():
@@ -75,8 +102,11 @@ def moves(claims: dict[str, tuple[list[Recorded], list[Recorded]]]) -> tuple[lis
             judgement = "in one build only"
         elif p is None:
             judgement = "no interval to judge by" if a.n or b.n else "exact, so not chance"
+        elif p >= limit and (claim, name) in unpaired:
+            judgement = "not judged: the builds share a seed, and one recorded no runs to pair"
         else:
             judgement = f"{'MORE THAN CHANCE' if p < limit else 'within chance'}, p = {p:.2g}"
+            judgement += ", paired" * (claim in same_seed and (claim, name) not in unpaired)
         lines += [claim] * (claim != last)
         lines.append(f"  {name}: {a or '(absent)'} -> {b or '(absent)'}; {judgement}")
         last = claim
@@ -86,10 +116,7 @@ def moves(claims: dict[str, tuple[list[Recorded], list[Recorded]]]) -> tuple[lis
 def _note(moved: int, tested: int) -> str:
     return textwrap.fill(
         f"Of {count(tested, 'changed estimate')} with intervals, {moved or 'none'} moved by more "
-        "than chance. That is Welch's test at 5%, from the 95% intervals, with Holm's allowance "
-        "for the number of tests; it is approximate for ratios and proportions. It assumes "
-        "independent runs. Builds with the same seed share random numbers, so between them it "
-        "can miss a real change; with the same seed and sample size, any move comes from the "
-        "parameters, the data or the code.",
+        "than chance, at 5% with Holm's allowance for the number of tests. Runs with the same "
+        "seed are paired, and independent ones have Welch's test.",
         width=100,
     )

@@ -18,7 +18,7 @@ from typing import Any
 import jupytext
 import nbformat
 
-from driftbandits.engine.cache import require_writable
+from driftbandits.files import require_writable
 from driftbandits.folders import BOOK
 from driftbandits.inputs import InputError, unknown
 from driftbandits.notebook.declared import assignments, checked
@@ -33,7 +33,16 @@ CONFIG = f"""\
 c = get_config()
 c.CourseDirectory.course_id = "driftbandits"
 c.Execute.timeout = {CELL_SECONDS}  # seconds for each cell, so that an endless loop ends
-c.OverwriteCells.add_missing_cells = True  # put back a check that a student deleted
+# A student's text is graded on a fresh copy from release/, and only an error fails a check.
+c.Autograde.sanitize_preprocessors.prepend(["driftbandits.grading.OnFreshCopy"])
+c.Autograde.autograde_preprocessors = [
+    "driftbandits.grading.ExecuteChecks",
+    "nbconvert.preprocessors.ClearMetadataPreprocessor",
+    "nbgrader.preprocessors.LimitOutput",
+    "nbgrader.preprocessors.SaveAutoGrades",
+    "nbgrader.preprocessors.AssignLatePenalties",
+    "nbgrader.preprocessors.CheckCellMetadata",
+]
 """
 
 

@@ -19,11 +19,11 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 
-from driftbandits.engine.custom import OwnCodeError
+from driftbandits.engine.own.loading import OwnCodeError
 from driftbandits.engine.workers import Resources
 from driftbandits.inputs import InputError
 from driftbandits.notebook.words import count
-from driftbandits.report import files_read, launcher
+from driftbandits.report import launcher
 from driftbandits.report.archive import NOTEBOOK_METADATA
 from driftbandits.report.book import BuildError
 from driftbandits.report.kept import KeptChapters, is_reusable
@@ -55,7 +55,6 @@ class _Kernel(AsyncKernelManager):
 def _kernel(environment: dict[str, str]) -> _Kernel:
     """A kernel in this interpreter, whatever `python3` means elsewhere on the machine."""
     options = ["--IPKernelApp.capture_fd_output=False", "--log-level=ERROR"]  # progress gets out
-    options += [f"--ext={files_read.__name__}"]
     # IPython puts the working folder after the standard library, so a random.py hides nothing.
     argv = launcher.command("ipykernel_launcher", "-f", "{connection_file}", *options)
 
@@ -101,8 +100,6 @@ class Attempt(NamedTuple):
     notebook: Any
     error: Exception | None
     seconds: float
-    read: dict[str, str | None]
-    """The digest of each file that the chapter read."""
 
 
 def attempts(
@@ -110,25 +107,20 @@ def attempts(
 ) -> Generator[Attempt, None, None]:
     """Each chapter as it finishes or fails. `tasks` label their progress bars."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    logs = tempfile.TemporaryDirectory()
     shared = resources.environment()
-    kernels = [
-        _kernel(shared | {"DRIFTBANDITS_TASK": task, files_read.LOG: str(Path(logs.name, str(k)))})
-        for k, task in enumerate(tasks)
-    ]
+    kernels = [_kernel(shared | {"DRIFTBANDITS_TASK": task}) for task in tasks]
 
     def one(position: int) -> Attempt:
-        notebook, error, read, start = None, None, {}, time.monotonic()
+        notebook, error, start = None, None, time.monotonic()
         try:
             notebook = _execute(chapters[position], kernels[position])
-            read = files_read.read_log(Path(logs.name, str(position)))
         except Exception as failure:
             error = failure
         finally:
             kernels[position].close()
-        return Attempt(position, notebook, error, time.monotonic() - start, read)
+        return Attempt(position, notebook, error, time.monotonic() - start)
 
-    with logs, ThreadPool(min(resources.cores(), MAX_KERNELS)) as pool:
+    with ThreadPool(min(resources.cores(), MAX_KERNELS)) as pool:
         try:
             yield from pool.imap_unordered(one, range(len(chapters)))
         finally:
@@ -142,7 +134,7 @@ def execute(
     """Each chapter's name and executed notebook, as it finishes. The first failure stops them all."""
     missing = []
     for chapter in chapters:
-        if kept and is_reusable(chapter) and (notebook := kept.load(chapter)):
+        if kept and (notebook := kept.load(chapter)):
             yield chapter.name, notebook
         else:
             missing.append(chapter)
@@ -151,11 +143,11 @@ def execute(
     if reused := len(chapters) - len(missing):
         print(f"Reusing {count(reused, 'unchanged chapter')}", file=sys.stderr)
     with closing(attempts(missing, resources, [each.name for each in missing])) as finished:
-        for done, (position, notebook, error, seconds, read) in enumerate(finished, reused + 1):
+        for done, (position, notebook, error, seconds) in enumerate(finished, reused + 1):
             if error:
                 raise error
             chapter = missing[position]
             if kept and is_reusable(chapter):
-                kept.keep(chapter, notebook, read)
+                kept.keep(chapter, notebook)
             print(f"[{done}/{len(chapters)}] {chapter.name}, {seconds:.0f} s", file=sys.stderr)
             yield chapter.name, notebook

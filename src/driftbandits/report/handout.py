@@ -11,6 +11,7 @@ from playwright.sync_api import Error, sync_playwright
 from pylatexenc.latex2text import LatexNodes2Text
 from pypdf import PdfReader, PdfWriter
 
+from driftbandits.report import solutions
 from driftbandits.report.book import Book, BuildError
 from driftbandits.report.edition import Part
 from driftbandits.report.handout_browser import PDF, VARIABLE, require_printer
@@ -103,6 +104,8 @@ def print_handout(book: Book, parts: list[Part], html: Path, folder: Path) -> Pa
             f"{program} could not print the report ({error.message.splitlines()[0]}); "
             f"set {VARIABLE} to another Chromium, Chrome or Edge"
         ) from None
+    solved = any(solutions.is_solution(cell) for part in parts for cell in part.notebook.cells)
+    pdf.add_metadata({"/Keywords": solutions.WITH if solved else solutions.WITHOUT})
     folder.mkdir()
     pdf.write(folder / PDF)
     return folder

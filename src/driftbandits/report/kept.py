@@ -4,21 +4,22 @@ import hashlib
 import json
 import os
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
-from driftbandits.engine.cache import write_atomically
+from driftbandits.engine.cache import store
+from driftbandits.files import checksum
 from driftbandits.folders import PACKAGE
+from driftbandits.notebook import published
 from driftbandits.notebook.provenance import versions
-from driftbandits.report.book import Book, read_chapter
-from driftbandits.report.files_read import digest
 from driftbandits.report.plan import Chapter, inputs
 from driftbandits.studies.results_file import RESULTS
 
-FORMAT = 1
+FORMAT = 2
 FOLDER = f"chapters-v{FORMAT}"  # in the cache
 
 
@@ -31,50 +32,55 @@ def software() -> str:
     files = sorted([*PACKAGE.rglob("*.py"), *RESULTS.glob("*")])
     # The name of a package's record holds its version, and reading every record would be slow.
     installed = sorted({found.name for each in sys.path for found in Path(each).glob("*-info")})
-    return key_of(FORMAT, versions(), installed, [digest(file) for file in files])
+    return key_of(versions(), installed, [checksum(file) for file in files])
 
 
 def is_reusable(chapter: Chapter) -> bool:
-    """Whether all that a chapter depends on can be seen. A reader's code may depend on anything."""
-    ours = Book().source(chapter.name)
-    return (
-        ".py" not in repr(chapter.values).lower()
-        and ours.is_file()
-        and inputs(read_chapter(ours)) == inputs(chapter.notebook)
-    )
+    """Whether all that a chapter depends on is known. What a reader wrote may depend on anything."""
+    as_published = published.source(chapter.name) == key_of(inputs(chapter.notebook))
+    return as_published and ".py" not in repr(chapter.values).lower()
 
 
 class KeptChapters:
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._software, self._digest_now = folder, software(), cache(digest)
+    """`write` stores contents under their paths within `folder`."""
 
-    def path(self, chapter: Chapter) -> Path:
-        """Each set of values has one place, so an outdated notebook is replaced."""
-        place = key_of(str(Path.cwd()), sorted(chapter.values.items()))
-        return self._folder / place / f"{chapter.name}.ipynb"
+    def __init__(self, folder: Path, write: Callable[[dict[str, bytes]], None]) -> None:
+        self._folder, self._write = folder, write
+        self._software, self._checksum_now = software(), cache(checksum)
+
+    def names(self, chapter: Chapter) -> tuple[str, str]:
+        """Of its notebook and its record. Each set of values has one place."""
+        place = key_of(FORMAT, str(Path.cwd()), sorted(chapter.values.items()))
+        return f"{place}/{chapter.name}.ipynb", f"{place}/{chapter.name}.json"
 
     def _key(self, chapter: Chapter) -> str:
-        # DuckDB opens a log without Python seeing it.
-        texts = (
-            os.path.expanduser(value) for value in chapter.values.values() if isinstance(value, str)
-        )
-        return key_of(self._software, inputs(chapter.notebook), [*map(self._digest_now, texts)])
+        """The book's chapters read no files but those that their parameters name."""
+        texts = (value for value in chapter.values.values() if isinstance(value, str))
+        files = [self._checksum_now(os.path.expanduser(text)) for text in texts]
+        return key_of(self._software, inputs(chapter.notebook), files)
 
     def load(self, chapter: Chapter) -> Any | None:
-        """The executed notebook, unless it is missing, damaged or out of date."""
-        path, key = self.path(chapter), self._key(chapter)  # `keep` must see files as they are now
+        """The executed notebook, unless it is a reader's, missing, damaged or out of date."""
+        key = self._key(chapter)  # `keep` must see files as they are now
         try:
-            record, content = json.loads(path.with_suffix(".json").read_bytes()), path.read_bytes()
-            fresh = all(self._digest_now(file) == was for file, was in record["read"].items())
-            if fresh and record["key"] == key_of(key, content):
+            content, record = ((self._folder / name).read_bytes() for name in self.names(chapter))
+            if is_reusable(chapter) and json.loads(record)["key"] == key_of(key, content):
                 return nbformat.reader.reads(content.decode())
         except (OSError, ValueError, KeyError, TypeError):
             pass
         return None
 
-    def keep(self, chapter: Chapter, executed: Any, read: dict[str, str | None]) -> None:
-        path, content = self.path(chapter), nbformat.writes(executed).encode()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, content)
-        record = {"format": FORMAT, "key": key_of(self._key(chapter), content), "read": read}
-        write_atomically(path.with_suffix(".json"), json.dumps(record).encode())
+    def keep(self, chapter: Chapter, executed: Any) -> None:
+        content = nbformat.writes(executed).encode()
+        record = json.dumps({"format": FORMAT, "key": key_of(self._key(chapter), content)})
+        self._write(dict(zip(self.names(chapter), (content, record.encode()), strict=True)))
+
+
+def in_cache(cache: Path | None) -> KeptChapters | None:
+    if cache is None:
+        return None
+
+    def write(files: dict[str, bytes]) -> None:
+        store(cache, {f"{FOLDER}/{name}": content for name, content in files.items()})
+
+    return KeptChapters(cache / FOLDER, write)

@@ -7,13 +7,17 @@ from typing import Any
 import nbformat
 
 from driftbandits.engine.workers import Resources
+from driftbandits.files import write_atomically
 from driftbandits.inputs import InputError
+from driftbandits.notebook import published
 from driftbandits.notebook.series import FEWEST, MAX_POINTS, thinned
 from driftbandits.report.archive import portable
 from driftbandits.report.book import Book, BuildError
+from driftbandits.report.cells import declared
 from driftbandits.report.execute import execute
+from driftbandits.report.kept import key_of
 from driftbandits.report.launcher import head_start
-from driftbandits.report.plan import Chapter, plan
+from driftbandits.report.plan import Chapter, inputs, plan
 from driftbandits.report.records import details, loose_ends, note, outputs
 
 STORED_POINTS = 5000  # of a series that is not a curve
@@ -27,6 +31,8 @@ def _for_storage(executed: Any) -> Any:
         note(output).pop("cells", None)
     for parameters in details(notebook, "parameters"):
         del parameters["versions"]
+    for estimate in (each for claim in details(notebook, "claim") for each in claim["estimates"]):
+        estimate.pop("runs", None)
     for figure in details(notebook, "figure"):
         panels = json.loads(figure["data"])
         for series in (series for panel in panels for series in panel["series"]):
@@ -35,8 +41,21 @@ def _for_storage(executed: Any) -> Any:
     return notebook
 
 
+def _note_as_published(chapters: list[Chapter]) -> None:
+    """Only for those that are listed already. A default that is listed is changed by hand alone."""
+    listed = published.chapters()
+    for name, notebook in ((c.name, c.notebook) for c in chapters if c.name in listed):
+        cell = {key: each.default for key, each in declared(notebook, name).items()}
+        defaults = {key: published.defaults(name).get(key, value) for key, value in cell.items()}
+        listed[name] = {"source": key_of(inputs(notebook)), "defaults": defaults}
+    rows = ",\n".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in listed.items())
+    text = f'{{"format": {published.FORMAT}, "chapters": {{\n{rows}}}}}\n'
+    write_atomically(published.FILE, text.encode())
+
+
 def sync(book: Book, names: list[str]) -> None:
     chapters = [Chapter(chapter.name, chapter.notebook, {}) for chapter in plan(book, names)]
+    _note_as_published(chapters)
     for name, notebook in execute(chapters, Resources.resolve()):
         if faults := loose_ends(notebook):
             raise BuildError("\n".join(f"{name}: {fault}" for fault in faults))

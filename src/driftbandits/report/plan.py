@@ -147,7 +147,11 @@ class Selection:
 
     def chapters(self, profile: str | None, overrides: Sequence[Sequence[Any]]) -> list[Chapter]:
         standard = Setting("profile", "standard")
-        given = {c: {"profile": standard} if "profile" in d else {} for c, d in self.chosen.items()}
+        # A cell says "quick" for the sake of plain papermill. Any other profile there was chosen.
+        usual = [
+            c for c, d in self.chosen.items() if "profile" in d and d["profile"].default == "quick"
+        ]
+        given = {c: {"profile": standard} if c in usual else {} for c in self.chosen}
 
         def apply(settings: list[Setting], among: dict[str, dict[str, Declared]]) -> None:
             for setting in sorted(

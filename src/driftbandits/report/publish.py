@@ -1,70 +1,93 @@
 """Replace the last build in a folder, and nothing else that the folder holds."""
 
-import contextlib
-import json
-import shutil
-import signal
+import re
 import sys
 import tempfile
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
+from platformdirs import user_state_path
+
+from driftbandits.files import Checksums, Written, checksum
 from driftbandits.inputs import InputError
 from driftbandits.report.archive import FOLDERS
+from driftbandits.report.solutions import holds_solution
 
-MANIFEST = ".driftbandits-report.json"  # lists what a build wrote; each format has its own
-MANIFEST_FORMAT = 1
-
-
-def _pieces(folder: Path) -> set[str]:
-    """Its entries. A reader may well have a data or notebooks folder too, so those count by file."""
-    files = (path for name in FOLDERS for path in (folder / name).rglob("*") if path.is_file())
-    entries = (path for path in folder.glob("*") if path.name not in FOLDERS)
-    return {path.relative_to(folder).as_posix() for path in (*entries, *files)}
+MANIFEST = ".driftbandits-report.json"  # each format has its own
+_BUILT_INSIDE = re.compile(
+    r"_images/([0-9a-f]{64}|headline)\.png|slides/(index|[12]-[a-z-]+)\.html"
+)
 
 
-def _written_before(out: Path, manifest: str) -> set[str]:
-    if not (out / manifest).is_file():
-        return set()
-    try:
-        listed = set(json.loads((out / manifest).read_text(encoding="utf-8"))["entries"])
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{out / manifest} is damaged; choose another --out") from None
-    return listed & _pieces(out) - {manifest}
+def _files(folder: Path) -> dict[str, Path]:
+    return {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
 
 
-def refuse_to_overwrite(out: Path, names: Iterable[str], manifest: str = MANIFEST) -> None:
-    for folder in out, *(out / name for name in FOLDERS):
-        if folder.exists() and not folder.is_dir():
-            raise InputError(f"{folder} is a file where a folder is needed; choose another --out")
-    for name in sorted(set(names) - _written_before(out, manifest)):
-        if (out / name).exists():
-            raise InputError(f"{out / name} is not from a report; move it or choose another --out")
+class Destination:
+    """One format's files in the folder given as --out."""
+
+    def __init__(self, out: Path, manifest: str, names: Collection[str]) -> None:
+        self.out, self._manifest, self._unsure = out, manifest, False
+        # A reader's own data or notebook stays, and only a link goes to it.
+        self._needed = [name for name in names if name.partition("/")[0] not in FOLDERS]
+        self._written = Written(out, manifest, lambda old: self._upgrade(old, names))
+
+    def _upgrade(self, manifest: Any, wanted: Collection[str]) -> Checksums:
+        """Format 1 named whole folders and had no checksums, so an edit is known by its time."""
+        entries, self._unsure = set(manifest["entries"]), True
+        times = {
+            name: path.stat().st_mtime
+            for name, path in _files(self.out).items()
+            if name in entries
+            or (
+                name.partition("/")[0] in entries
+                and (name in wanted or _BUILT_INSIDE.fullmatch(name))
+            )
+        }
+        built = (self.out / self._manifest).stat().st_mtime
+        for time in sorted(
+            times.values()
+        ):  # a copy of the folder gave them all new times, in a row
+            built = time if built < time < built + 0.05 else built
+        return {name: [str(checksum(self.out / name))] * (times[name] <= built) for name in times}
+
+    def check(self, solutions: bool) -> None:
+        """Refuse what would lose a file, or leave a solution where none is wanted."""
+        self._written.require_free(self._needed)
+        for name, path in {} if solutions else _files(self.out).items():
+            if holds_solution(path) and not self._written.is_ours(name):
+                raise InputError(
+                    f"{path} holds solutions, and this build does not replace it; "
+                    "move it, or choose another --out for --no-solutions"
+                )
+
+    def _keep_a_copy(self) -> None:
+        """An edit that was made before the folder was copied cannot be seen."""
+        folder = user_state_path("driftbandits", ensure_exists=True)
+        with (
+            tempfile.NamedTemporaryFile(
+                prefix="build-", suffix=".zip", dir=folder, delete=False
+            ) as file,
+            zipfile.ZipFile(file, "w", strict_timestamps=False) as archive,
+        ):
+            for name in filter(self._written.is_ours, self._written.files):
+                archive.write(self.out / name, name)
+        print(f"An earlier version wrote {self.out}. A copy is in {file.name}", file=sys.stderr)
+
+    def replace_with(self, files: dict[str, Path]) -> None:
+        theirs = [name for name in self._written.in_the_way(files) if name in files]
+        if theirs:
+            kept = f"{self.out / theirs[0]}" + f" and {len(theirs) - 1} more" * (len(theirs) > 1)
+            print(f"Warning: kept your own {kept}, in place of this build's.", file=sys.stderr)
+        if self._unsure:
+            self._keep_a_copy()
+        self._written.write({k: path for k, path in files.items() if k not in theirs}, only=True)
 
 
-def publish(built: Path, out: Path, manifest: str = MANIFEST) -> None:
-    old, names = _written_before(out, manifest), _pieces(built)
-    if theirs := {name for name in names - old if "/" in name and (out / name).exists()}:
-        kept = f"{out / min(theirs)}" + f" and {len(theirs) - 1} more" * (len(theirs) > 1)
-        print(
-            f"Warning: kept your own {kept}, so links to them do not give this build's.",
-            file=sys.stderr,
-        )
-        names -= theirs
-    refuse_to_overwrite(out, names, manifest)
-    with tempfile.TemporaryDirectory(prefix=".incoming-", dir=out) as folder:
-        new = Path(shutil.copytree(built, Path(folder) / "new"))
-        listing = json.dumps({"format": MANIFEST_FORMAT, "entries": sorted(names)})
-        (new / manifest).write_text(listing, encoding="utf-8")
-        on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)  # only renames remain
-        try:
-            for number, name in enumerate(old):
-                (out / name).rename(Path(folder) / f"old-{number}")
-                with contextlib.suppress(OSError):  # a folder that still holds something stays
-                    if "/" in name:
-                        (out / name).parent.rmdir()
-            for name in (manifest, *names):
-                (out / name).parent.mkdir(parents=True, exist_ok=True)
-                (new / name).replace(out / name)
-        finally:
-            signal.signal(signal.SIGINT, on_interrupt)
+def publish(built: Path, out: Path, manifest: str = MANIFEST, solutions: bool = True) -> None:
+    files = _files(built)
+    destination = Destination(out, manifest, files)
+    destination.check(solutions)
+    destination.replace_with(files)

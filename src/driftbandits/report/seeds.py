@@ -9,8 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from driftbandits.engine.cache import write_atomically
 from driftbandits.engine.workers import Resources
+from driftbandits.files import write_atomically
 from driftbandits.inputs import InputError
 from driftbandits.notebook.outputs import plain
 from driftbandits.report.book import Book

@@ -1,10 +1,32 @@
 """The answers to exercises: cells tagged `solution`."""
 
 import copy
+import re
+from pathlib import Path
 from typing import Any
 
 from driftbandits.notebook.provenance import digest
 from driftbandits.report import records
+from driftbandits.report.handout_browser import PDF
+
+# A PDF's text cannot be searched cheaply, so the handout says in its keywords what it holds.
+WITH, WITHOUT = "driftbanditsWithSolutions", "driftbanditsWithoutSolutions"
+_TAGGED = r"""tags"?\s*[:=]\s*\[[^\]]*["']solution["']|### BEGIN SOLUTION"""
+_SIGNS = {
+    ".html": r'class="[^"]*\btag_solution|<blockquote class="fragment">\s*<[^/]',
+    ".ipynb": _TAGGED,
+    ".py": _TAGGED,
+    ".pdf": WITH,
+}
+
+
+def holds_solution(path: Path) -> bool:
+    """Whether a file of any of our formats has a solution, or an answer to a slide's question."""
+    if not (sign := _SIGNS.get(path.suffix.lower())):
+        return False
+    content = path.read_bytes()
+    unmarked = path.name == PDF and WITHOUT.encode() not in content
+    return unmarked or bool(re.search(sign.encode(), content))
 
 
 def is_solution(cell: Any) -> bool:

@@ -1,22 +1,16 @@
 """From the values to vary to a checked chapter for each cell of the grid."""
 
-import contextlib
 import json
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from driftbandits.decaying.world import NewsWorld
-from driftbandits.evolving.world import EvolvingWorld
 from driftbandits.inputs import InputError, literal
-from driftbandits.notebook import kinds
 from driftbandits.notebook.declared import checked
 from driftbandits.notebook.outputs import plain
 from driftbandits.report.plan import Chapter, Selection
-from driftbandits.studies.catalogue import parse_policy
 
 MAX_CELLS = 1000
 COLUMNS = ("claim", "verdict", "mean", "low", "high")
@@ -50,15 +44,6 @@ def _values(name: str, text: str) -> list[Any]:
     return values
 
 
-def _check_policy(policy: str) -> None:
-    """Only the chapter knows its world, so a policy passes if either paper's would take it."""
-    untuned = re.sub(r"\|[^,]*", "", policy)
-    with contextlib.suppress(InputError):
-        parse_policy(untuned, NewsWorld())
-        return
-    parse_policy(untuned, EvolvingWorld())
-
-
 def _check_axis(name: str, values: list[Any], kind: Any) -> None:
     seen: list[Any] = []
     for value in values:
@@ -66,8 +51,6 @@ def _check_axis(name: str, values: list[Any], kind: Any) -> None:
         if proper in seen:
             raise InputError(f"--vary {name} has {spelled(value)} twice; keep one")
         seen.append(proper)
-        for policy in (proper or ()) if kind is kinds.Policies else ():
-            _check_policy(policy)
 
 
 def grid(

@@ -17,7 +17,7 @@ from driftbandits.decaying.policies.guarded import GuardedDecayingUCB
 from driftbandits.decaying.policies.pooled import Pooled
 from driftbandits.decaying.policies.pruning import pruned
 from driftbandits.decaying.policies.raw_ucb import RawUCB
-from driftbandits.engine.custom import FILE_SPEC, load_class, require_methods
+from driftbandits.engine.own.loading import FILE_SPEC, ClassFile, load_class, require_methods
 from driftbandits.engine.specs import OwnWorld, PolicySpec, WorldSpec, changes_behaviour
 from driftbandits.evolving import policies
 from driftbandits.evolving.baselines import UCB, Thompson
@@ -65,7 +65,7 @@ def _parameter_model(cls: type) -> type[Checked]:
     _setting, *parameters = inspect.signature(cls).parameters.values()
     fields: dict[str, Any] = {p.name: (p.annotation, p.default) for p in parameters}
     if cls is DecayingUCB:  # a guard makes it another class, so that the plain one pays nothing
-        fields |= {"guard": (Probability | None, None), "max_ctr": (Probability, 0.15)}
+        fields |= {"guard": (Probability | None, None), "max_ctr": (Probability | None, None)}
     return create_model(cls.__name__, __base__=Checked, **fields)
 
 
@@ -104,15 +104,15 @@ def split_parameters(text: str) -> dict[str, str]:
     return params
 
 
-def _class_and_parameters(given: Any) -> tuple[type, dict[str, Any]] | None:
+def _class_and_parameters(given: Any) -> tuple[type, ClassFile | None, dict[str, Any]] | None:
     """From a class, a `functools.partial` of one with keywords, or FILE.py:Class:key=value."""
     if isinstance(given, type):
-        return given, {}
+        return given, None, {}
     if isinstance(given, partial) and isinstance(given.func, type) and not given.args:
-        return given.func, dict(given.keywords)
+        return given.func, None, dict(given.keywords)
     if isinstance(given, str) and (own := FILE_SPEC.fullmatch(given.strip())):
         typed = split_parameters(own["params"] or "")
-        return load_class(own["file"], own["name"]), {k: literal(v) for k, v in typed.items()}
+        return *load_class(own["file"], own["name"]), {k: literal(v) for k, v in typed.items()}
     return None
 
 
@@ -128,7 +128,7 @@ def parse_world(world: Any, horizon: Any = None) -> WorldSpec:
             "give a built-in world, or your world's class (not an instance: each run draws its "
             f"own) or FILE.py:Class; not {world!r:.80}"
         )
-    cls, params = named
+    cls, file, params = named
     if horizon is not None and "horizon" in params:
         raise InputError("the horizon is given twice; keep one")
     horizon = params.pop("horizon", horizon)
@@ -137,9 +137,8 @@ def parse_world(world: Any, horizon: Any = None) -> WorldSpec:
             return cls(horizon, **params)
         horizon = cls.Options.model_fields["horizon"].default if horizon is None else horizon
     require_methods(cls, "rate(self, t, user_type, arm)")
-    return OwnWorld(
-        cls, (_Length() if horizon is None else _Length(horizon=horizon)).horizon, params
-    )
+    length = _Length() if horizon is None else _Length(horizon=horizon)
+    return OwnWorld(cls, length.horizon, params, file=file)
 
 
 def _check_fit(name: str, cls: type, setting: Setting) -> None:
@@ -154,19 +153,40 @@ def _check_fit(name: str, cls: type, setting: Setting) -> None:
         raise InputError(f"optimal is limited to horizon × arms = {MAX_WORK:,}; lower the horizon")
 
 
+def _ceiling(policy: str, world: WorldSpec, given: float | None) -> float:
+    """The guard's `max_ctr`. Its bound needs rates that never rise or pass that."""
+    if isinstance(world, OwnWorld):  # its first round is known, and any law that it builds on
+        rises = bool(world.law and world.law.rates_can_rise())
+        reached, safe = float(world.preview[1].max()), 1.0
+    else:
+        rises, reached = world.rates_can_rise(), world.highest_rate() or 0.0
+        safe = 1.0 if world.highest_rate() is None else reached
+    if rises:
+        raise InputError(
+            f"policy {policy!r}: the guard needs click rates that never rise, and in this world "
+            "they can; leave out guard, or choose another world"
+        )
+    if given is not None and given < reached:
+        raise InputError(
+            f"policy {policy!r}: this world's click rates reach {reached:g}; "
+            "leave out max_ctr, or raise it"
+        )
+    return safe if given is None else given
+
+
 def parse_policy(policy: Any, world: WorldSpec) -> PolicySpec:
     """Check `policy` against the world and return its spec."""
     if isinstance(policy, PolicySpec):
         return policy
     if named := _class_and_parameters(policy):
-        cls, params = named
+        cls, file, params = named
         require_methods(cls, *POLICY_METHODS)
         listed = ",".join(f"{key}={value}" for key, value in params.items())
         label = policy if isinstance(policy, str) else cls.__name__ + f":{listed}" * bool(listed)
-        return PolicySpec(label, cls, params, pruned if is_built_in(cls) else None)
+        return PolicySpec(label, cls, params, pruned if is_built_in(cls) else None, file)
     if not isinstance(policy, str):
         raise InputError(f"give a policy's name or its class, not {policy!r:.80}")
-    setting = world.preview if isinstance(world, OwnWorld) else world.setting(oracle=True)
+    setting = world.setting(oracle=True)
     has_audience = setting.n_types > 1 or setting.initial is not None
     known = DECAYING | EVOLVING if has_audience else EVOLVING | DECAYING  # both have a `ucb`
     name, _, text = policy.partition(":")
@@ -180,6 +200,7 @@ def parse_policy(policy: Any, world: WorldSpec) -> PolicySpec:
         raise InputError(f"policy {policy!r}: {error}") from None
     if known[name] is DecayingUCB:
         if params["guard"] is not None:
+            params["max_ctr"] = _ceiling(policy, world, params["max_ctr"])
             return PolicySpec(policy, GuardedDecayingUCB, params, pruned)
         del params["guard"], params["max_ctr"]
     return PolicySpec(policy, known[name], params, pruned)

@@ -7,14 +7,14 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 from tqdm import tqdm
 
-from driftbandits.engine.isolation import isolated
 from driftbandits.engine.jobs import Job, Table, select
+from driftbandits.engine.own.isolation import isolated
 from driftbandits.engine.results import Results
 from driftbandits.engine.specs import OwnWorld, WorldSpec
+from driftbandits.engine.stakes import with_stakes
 from driftbandits.engine.workers import Resources
 from driftbandits.inputs import Number
 from driftbandits.stats import Estimate
-from driftbandits.studies.catalogue import parse_policy
 from driftbandits.studies.entries import NO_POLICY, is_imported, policy_in
 from driftbandits.studies.races import Replication, run_worlds
 
@@ -62,9 +62,9 @@ def hold_contest(
     resources: Resources,
 ) -> Contest:
     def play(file: Path) -> Iterator[Table]:
-        policy = parse_policy(policy_in(file), world)
-        for run in range(rules.runs):
-            yield Job(world, policy, rules.seed, [run]).compute()
+        job = Job(world, policy_in(file), rules.seed, range(rules.runs))
+        for run in job.runs:
+            yield job.batch([run]).compute()
 
     if isinstance(world, OwnWorld):
         _ = world.preview  # a broken world is no entry's fault
@@ -84,7 +84,8 @@ def hold_contest(
         if report.fault:
             faults[label] = report.fault
         else:
-            tables[label], warnings[label] = select(report.runs, range(rules.runs)), report.warnings
+            tables[label] = with_stakes(select(report.runs, range(rules.runs)), world)
+            warnings[label] = report.warnings
     order = sorted(tables, key=lambda label: tables[label]["regret"].mean())
     results = Results({label: tables[label] for label in order}, world, known.tuned)
     return Contest(results, [k for k in order if k not in known], faults, warnings, helpers)

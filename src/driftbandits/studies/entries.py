@@ -2,12 +2,12 @@
 
 import os
 import re
-import runpy
-import sys
 from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 
-from driftbandits.engine.custom import blame
+from driftbandits.engine.own.loading import classes_in, load_file
+from driftbandits.engine.specs import PolicySpec
 from driftbandits.inputs import InputError
 
 NO_POLICY = "defines no class with both choose and update"
@@ -37,26 +37,23 @@ def is_imported(file: Path, others: Iterable[Path]) -> bool:
     return any(map(statement.search, texts))
 
 
-def policy_in(file: Path) -> type:
-    """Run the file. Its policy is not imported, nor a base of another, nor a private extra."""
-    path = file.resolve()
-    sys.path.append(str(path.parent))  # for its neighbours
-    try:
-        names = runpy.run_path(str(path), run_name="<policy>")
-    except (Exception, SystemExit) as error:
-        raise blame(f"loading {file.name}", error, {str(path)}) from None
+def _name_of_policy(module: ModuleType) -> str:
+    """A file's policy is not imported, nor a base of another, nor a private extra."""
     able = {
-        cls
-        for cls in names.values()
-        if isinstance(cls, type)
-        and cls.__module__ == "<policy>"
-        and all(callable(getattr(cls, method, None)) for method in ("choose", "update"))
+        cls: name
+        for name, cls in classes_in(module).items()
+        if all(callable(getattr(cls, method, None)) for method in ("choose", "update"))
     }
-    leaves = able - {base for cls in able for base in cls.__mro__[1:]}
+    leaves = able.keys() - {base for cls in able for base in cls.__mro__[1:]}
     found = {cls for cls in leaves if not cls.__name__.startswith("_")} or leaves
     if not found:
         raise InputError(NO_POLICY)
     if len(found) > 1:
         listed = ", ".join(sorted(cls.__name__ for cls in found))
         raise InputError(f"has several policies ({listed}); start all names but one with _")
-    return found.pop()
+    return able[found.pop()]
+
+
+def policy_in(file: Path) -> PolicySpec:
+    cls, origin = load_file(file.resolve(), _name_of_policy)
+    return PolicySpec(cls.__name__, cls, file=origin)

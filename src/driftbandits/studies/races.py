@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from driftbandits.engine.jobs import Job, Table
-from driftbandits.engine.own_runs import simulate_any
+from driftbandits.engine.players import Players
 from driftbandits.engine.results import Results, Tuned
 from driftbandits.engine.runner import run_jobs
 from driftbandits.engine.specs import PolicySpec, WorldSpec
@@ -123,5 +123,5 @@ def choices(world: Any, policy: Any, seed: int = 0, run: int = 0) -> Array:
     """The arm that a policy shows in each round of one run."""
     spec = parse_world(world)
     history = History(spec.horizon)
-    simulate_any(spec, parse_policy(policy, spec), seed, run, history)
+    Players(spec, parse_policy(policy, spec)).play(seed, run, history)
     return history.arms

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from driftbandits.engine.cache import write_atomically
 from driftbandits.engine.results import TOTALS
+from driftbandits.files import write_atomically
 from driftbandits.folders import BOOK
 from driftbandits.inputs import InputError
 

@@ -11,6 +11,7 @@ import pandas as pd
 from driftbandits.engine.jobs import Job, Table
 from driftbandits.engine.results import TOTALS, Results
 from driftbandits.engine.runner import run_jobs
+from driftbandits.engine.stakes import with_stakes
 from driftbandits.inputs import MAX_RUNS
 from driftbandits.studies import results_file
 from driftbandits.studies.races import Policies, labelled
@@ -78,7 +79,8 @@ class StoredRuns:
                     c: results_file.rounded(table[c][row]) for c in TOTALS if c in table
                 }
                 self.computed.add(key)
-        return Results({label: self._table(keys[label]) for label in specs}, world)
+        tables = {k: with_stakes(self._table(keys[k]), world, spec) for k, spec in specs.items()}
+        return Results(tables, world)
 
     def _table(self, keys: list[tuple[int, str, int, int]]) -> Table:
         rows = [self.used.setdefault(key, self.rows.get(key, {})) for key in keys]

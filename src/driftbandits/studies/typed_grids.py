@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from driftbandits.engine.custom import FILE_SPEC
+from driftbandits.engine.own.loading import FILE_SPEC
 from driftbandits.engine.results import Tuned
 from driftbandits.engine.specs import PolicySpec, WorldSpec
 from driftbandits.inputs import InputError, literal

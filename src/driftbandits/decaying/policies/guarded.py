@@ -12,8 +12,7 @@ from driftbandits.policy import Array, Setting
 class GuardedDecayingUCB(DecayingUCB, RateCeilings):
     """Decaying-UCB's choice among the arms whose ceiling is within `guard` of the highest.
 
-    The bound needs rates that never rise or exceed `max_ctr`. In any other world the policy
-    still runs, and nothing is promised.
+    The bound needs rates that never rise or exceed `max_ctr`.
     """
 
     # Compiled methods cannot call `super()`.

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from driftbandits.engine.cache import write_atomically
+from driftbandits.files import write_atomically
 from driftbandits.report.book import Book
 
 

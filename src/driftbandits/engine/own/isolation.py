@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from driftbandits.engine.custom import at_line, blame
+from driftbandits.engine.own.loading import at_line, blame
 from driftbandits.inputs import InputError
 
 MAX_OUTPUT = 10**6  # bytes
@@ -88,9 +88,9 @@ class _Process:
 
     def _in_child(self) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         _lead_a_group()
         _redirect(self.output.fileno())
-        sys.dont_write_bytecode = True
         source = os.path.realpath(self.file)
         runs: list[Any] = []
         warned: dict[str, None] = {}

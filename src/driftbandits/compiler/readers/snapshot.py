@@ -4,19 +4,19 @@ numba takes a global for a constant. Machine code is therefore filed under a sna
 from that snapshot alone, so nothing that it depends on can change unnoticed.
 """
 
-import dis
 import sys
 import sysconfig
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, is_dataclass
 from enum import Enum
-from functools import lru_cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numba.core.dispatcher import Dispatcher
+
+from driftbandits.bytecode import names_in
 
 _LIBRARIES = {"driftbandits", "numba", "numpy", *sys.stdlib_module_names} - {"__main__"}
 _INSTALLED = sysconfig.get_path("purelib"), sysconfig.get_path("platlib")
@@ -25,16 +25,6 @@ Members = tuple[tuple[str, Any], ...]
 
 def in_library(module: str) -> bool:
     return module.partition(".")[0] in _LIBRARIES
-
-
-@lru_cache(maxsize=4096)
-def names_in(code: CodeType, *operations: str) -> tuple[str, ...]:
-    """The names that these bytecode operations act on, in nested functions too."""
-    names = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            names.update(names_in(constant, *operations))
-    return tuple(sorted(names))
 
 
 @dataclass(frozen=True)
@@ -65,6 +55,7 @@ class _Array:
     dtype: np.dtype[Any]
     shape: tuple[int, ...]
     data: bytes
+    original: Any = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -109,10 +100,12 @@ def make_tuple(cls: Any, items: Any) -> tuple[Any, ...]:
 def snapshot(value: Any, wanted: tuple[str, ...] = (), within: tuple[int, ...] = ()) -> Any:
     """`wanted` names the members that may be read of a module or class; `within` stops cycles."""
     if isinstance(value, np.ndarray) and type(value) is np.ndarray and not value.dtype.hasobject:
-        return _Array(value.dtype, value.shape, value.tobytes())
+        return _Array(value.dtype, value.shape, value.tobytes(), value)
     if isinstance(value, int | float | complex | str | bytes | np.generic | np.dtype | Enum | None):
         exact = value.tobytes() if isinstance(value, np.generic) else repr(value)
-        return _Kept(value, (type(value), exact))  # 1, 1.0 and True are equal, but not alike
+        return _Kept(
+            value, (type(value).__name__, exact)
+        )  # 1, 1.0 and True are equal, but not alike
     if isinstance(value, tuple):
         items = tuple(snapshot(item, wanted, within) for item in value)
         return _Tuple(tuple_class(type(value)), items)
@@ -122,13 +115,24 @@ def snapshot(value: Any, wanted: tuple[str, ...] = (), within: tuple[int, ...] =
         return _jitted(value, within)
     if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
         value = tuple_class(value)
-    elif isinstance(value, type) and issubclass(value, BaseException):
+    elif isinstance(value, type) and issubclass(value, BaseException | Enum):
         return _Kept(value, (value.__module__, value.__qualname__))
     elif _is_namespace(value):
         return _namespace(value, wanted, within)
     if callable(value) or isinstance(value, ModuleType):
-        return _Kept(value, id(value))
+        # By name, since each run has its own copy. Only a library's may be called.
+        name = (getattr(value, each, None) for each in ("__module__", "__qualname__", "__name__"))
+        return _Kept(value, id(value) if isinstance(value, type) else (type(value).__name__, *name))
     return Unusable(type(value).__name__)
+
+
+def global_arrays(taken: Any) -> Iterator[Any]:
+    """The arrays of which a snapshot holds copies."""
+    if isinstance(taken, _Array):
+        yield taken.original
+    elif isinstance(taken, tuple) or is_dataclass(taken):
+        for part in taken if isinstance(taken, tuple) else vars(taken).values():
+            yield from global_arrays(part)
 
 
 def _is_readers(function: FunctionType) -> bool:
@@ -139,7 +143,7 @@ def _is_readers(function: FunctionType) -> bool:
 def _is_namespace(value: Any) -> bool:
     if isinstance(value, ModuleType):
         return not in_library(value.__name__)
-    if not isinstance(value, type) or issubclass(value, Enum):
+    if not isinstance(value, type):
         return False
     return value.__module__.startswith("driftbandits.") or not in_library(value.__module__)
 

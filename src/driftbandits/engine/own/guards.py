@@ -8,8 +8,8 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from driftbandits.engine.custom import at_line, blame
-from driftbandits.engine.repeatable import warn_of_other_generators
+from driftbandits.engine.own.loading import at_line, blame
+from driftbandits.engine.own.modules import Modules
 from driftbandits.folders import PACKAGE
 from driftbandits.inputs import MAX_ARMS, InputError
 from driftbandits.policy import Array
@@ -25,16 +25,18 @@ class _BadAnswer(Exception):
 class Guard:
     """Builds the reader's object. In `trace_round` it also watches which line returns."""
 
-    def __init__(self, cls: type, build: Callable[[], Any], trace_round: int = 0) -> None:
-        self.name, self.trace_round = cls.__name__, trace_round
+    def __init__(
+        self, cls: type, modules: Modules, build: Callable[[], Any], trace_round: int
+    ) -> None:
+        self.name, self.modules, self.trace_round = cls.__name__, modules, trace_round
         members = (member for base in cls.__mro__ for member in vars(base).values())
         files = {member.__code__.co_filename for member in members if hasattr(member, "__code__")}
         self.files = {file for file in files if not file.startswith(str(PACKAGE))}
         self.returned_at: tuple[str, int] | None = None
         self.inner = self.call(build, None)
-        warn_of_other_generators(self.inner)
 
     def call(self, method: Callable[..., Any], t: int | None, *arguments: Any) -> Any:
+        self.modules.enter()
         if t == self.trace_round:
             self.returned_at = None
             sys.setprofile(self._note_return)
@@ -92,8 +94,10 @@ class GuardedPolicy(Guard):
 
 
 class GuardedWorld(Guard, World):
-    def __init__(self, cls: type, build: Callable[[], World], trace_round: int = 0) -> None:
-        super().__init__(cls, build, trace_round)
+    def __init__(
+        self, cls: type, modules: Modules, build: Callable[[], World], trace_round: int
+    ) -> None:
+        super().__init__(cls, modules, build, trace_round)
         for name, default in ("n_arms", None), ("n_types", 1):
             size: Any = getattr(self.inner, name, default)
             if not (_is_whole(size) and 1 <= size <= MAX_ARMS):

@@ -1,5 +1,4 @@
 import gc
-import math
 import random
 import runpy
 import weakref
@@ -21,8 +20,8 @@ def loop(world, policy, watcher, t):
     return world.step(t)
 
 
-def fast(item, t=1, **options):
-    return run_compiled(loop, item, Unwatched(), Unwatched(), t, **options)
+def fast(item, t=1):
+    return run_compiled(loop, item, Unwatched(), Unwatched(), t)
 
 
 def having(step, **attributes):
@@ -121,84 +120,9 @@ def test_what_a_run_rebinds_is_copied_back_and_then_freed():
     assert [reference() for reference in watched] == [None, None]
 
 
-def test_an_array_on_the_class_starts_afresh_in_each_run():
-    class Mine:
-        counts = np.zeros(1)
-
-        def step(self, t):
-            self.counts[0] += 1
-            return self.counts[0]
-
-    assert [fast(Mine()), fast(Mine())] == [1, 1]
-
-
-def test_division_by_zero_raises_unless_lenient():
-    item = having(lambda self, t: 1 / self.counts[0] + self.counts[0] ** -1.0, counts=np.zeros(1))
-    with pytest.raises(ZeroDivisionError):
-        fast(item)
-    assert fast(item, lenient=True) == math.inf
-
-
 def test_a_whole_power_of_a_float_rounds_as_in_python():
     item = having(lambda self, t: 0.999**t)
     assert [fast(item, t) for t in range(200)] == [0.999**t for t in range(200)]
-
-
-def risky(self, t):
-    case = self.case
-    if case == 0:
-        self.small += t
-        return self.small
-    if case == 1:
-        self.total += self.bytes[0] * t
-        return self.total
-    if case == 2:
-        self.bytes[0] = t
-        return self.bytes[0]
-    if case == 3:
-        return (self.bytes[0] + 1) * t
-    if case == 4:
-        return 2**t
-    if case == 5:
-        return t * t
-    if case == 6:
-        return 1 << t
-    if case == 7:
-        return math.log(t)
-    if case == 8:
-        return math.sqrt(t)
-    if case == 9:
-        return int(1e18 * t)
-    if case == 10:
-        return math.exp(-math.inf) + min(math.log(math.inf), math.exp(t))
-    return self.bytes[t]
-
-
-@pytest.mark.parametrize(
-    ("case", "good", "bad", "error", "words"),
-    [
-        (0, 27, 28, OverflowError, r"np.int8.*test_compiler.py, line \d+"),
-        (1, 27, 28, OverflowError, "np.int8"),
-        (2, 127, 128, OverflowError, "np.int8"),
-        (3, 63, 64, OverflowError, "np.int8"),
-        (4, 62, 63, OverflowError, "64 bits"),
-        (4, 0, -1, ValueError, "negative power"),
-        (5, 2**31, 2**32, OverflowError, "64 bits"),
-        (6, 62, 63, OverflowError, "64 bits"),
-        (7, 1, 0, ValueError, "math.log"),
-        (8, 0, -1, ValueError, "math.sqrt"),
-        (9, 9, 10, OverflowError, "too large"),
-        (10, 0, 1000, ValueError, "math.exp"),
-        (11, 0, 1, IndexError, "out of bounds"),
-    ],
-)
-def test_arithmetic_gives_the_plain_result_or_raises(case, good, bad, error, words):
-    def item():
-        return having(risky, case=case, small=np.int8(100), total=100, bytes=np.ones(1, np.int8))
-
-    assert fast(item(), good) == item().step(good)
-    with pytest.raises(error, match=words):
-        fast(item(), bad)
 
 
 def halve(self, t):
@@ -227,7 +151,7 @@ def misindex(x):
         (count, {"d": {}}, "self.d is a dict"),
         (count, {"x": None}, "self.x is None"),
         (count, {"x": (1, [])}, "self.x[1] is a list"),
-        (count, {"x": np.float32(1)}, "self.x is a float32"),
+        (count, {"x": np.float32(1)}, "self.x is of float32"),
         (count, {"x": 2**63}, "64 bits"),
         (count, {"x": False}, "start it as 0\n"),
         (count, {}, "set in __init__\n  test_compiler.py, line"),

@@ -8,10 +8,10 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core import errors, ir, ir_utils, types
+from numba.core import analysis, errors, ir, ir_utils, types
 
-from driftbandits.compiler.marks import CannotCompile
-from driftbandits.compiler.snapshot import Unusable
+from driftbandits.compiler.marks import CannotCompile, NotExact
+from driftbandits.compiler.readers.snapshot import Unusable
 
 # numba wraps an error's text in a report for each level of the call. These marks survive that.
 _MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
@@ -33,7 +33,7 @@ _REASONS = {
 }
 
 
-def _at(reason: str, place: Any) -> str:
+def at(reason: str, place: Any) -> str:
     file, line = place.filename, place.line
     name = Path(file).name if Path(file).is_file() else "its cell"
     return f"{reason}\n  {name}, line {line}: {linecache.getline(file, line).strip()}"
@@ -52,7 +52,7 @@ def marked(error: Exception, function: Any) -> Exception:
     code, place = function.__code__, getattr(error, "loc", None)
     if getattr(place, "filename", None) != code.co_filename:
         place = ir.Loc(code.co_filename, code.co_firstlineno)
-    return errors.TypingError(f"⟦{_at(reason, place)}⟧")
+    return errors.TypingError(f"⟦{at(reason, place)}⟧")
 
 
 def refusal(error: Exception) -> CannotCompile:
@@ -88,20 +88,41 @@ def _is_global_chance(value: Any) -> bool:
     return name == "random" or str(name).startswith("numpy.random")
 
 
-def refuse_globals(function: Any) -> None:
+def refuse_globals(state: Any) -> None:
+    function = state.func_ir
     for assignment in _assignments(function):
         source = assignment.value
         value = _named(function, source)
         if _is_global_chance(value):
-            reason = CannotCompile.GLOBAL_CHANCE
-        elif isinstance(value, Unusable):
+            reason = "machine code cannot share a global random generator; draw from rng"
+            raise NotExact(at(reason, assignment.loc))
+        if isinstance(value, Unusable):
             name = source.attr if isinstance(source, ir.Expr) else source.name
             reason = f"{name} is a {value.kind}, not a number, tuple or array"
         elif value is super:
             reason = "compiled code cannot use super(); call the method as Parent.method(self, ...)"
         else:
             continue
-        raise CannotCompile(_at(reason, assignment.loc))
+        raise CannotCompile(at(reason, assignment.loc))
+
+
+def refuse_unset(state: Any) -> None:
+    """Python raises if a variable is read before it is set, and numba reads 0."""
+    blocks = state.func_ir.blocks
+    graph, uses = analysis.compute_cfg_from_blocks(blocks), analysis.compute_use_defs(blocks)
+    unset, grown = {label: set(names) for label, names in uses.usemap.items()}, True
+    while grown:  # the names that some path from each block reads before it sets them
+        before = sum(map(len, unset.values()))
+        for label in blocks:
+            for after, _ in graph.successors(label):
+                unset[label] |= unset[after] - uses.defmap[label]
+        grown = sum(map(len, unset.values())) > before
+    for variable in (v for block in blocks.values() for s in block.body for v in s.list_vars()):
+        if variable.name in unset[min(blocks)]:
+            reason = (
+                f"{variable.unversioned_name} may be read before it is set; give it a first value"
+            )
+            raise NotExact(at(reason, variable.loc))
 
 
 def _loses(given: Any, held: Any) -> bool:
@@ -127,4 +148,4 @@ def refuse_truncation(state: Any) -> None:
                 reason = f"self.{store.attr} must keep the type and dimensions that it starts with"
             else:
                 continue
-            raise CannotCompile(_at(reason, store.loc))
+            raise CannotCompile(at(reason, store.loc))

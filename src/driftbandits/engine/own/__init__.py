@@ -1,0 +1,1 @@
+"""Loading a reader's code afresh for each run, and checking what it answers."""
