@@ -22,7 +22,7 @@ CASES = [
     *(f"math.{function.__name__}(x)" for function in accepted.MATH),
     *(f"F {sign}= G; F" for sign in "+-*/"),
     *"""
-    I % J | I % j
+    I % j
     F[0] / x | x / F[0] | F[0] // x | F[0] ** x | F[0] ** 2 | x ** 2 | x ** 0.5 | 2 ** x | i ** 3
     I[0] * i | p + i | x * p | F * B | M - x | F ** 2 | pow(x, y) | math.pow(x, i) | -i | -F | abs(i)
     abs(x) | np.abs(F) | np.sqrt(x) | np.sqrt(I) | np.log(i) | np.log(I) | np.exp(F[::-1]) | np.log(M)

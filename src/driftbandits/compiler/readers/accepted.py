@@ -45,7 +45,7 @@ _GROUPS: dict[tuple[Any, ...], str] = {
     (op.add, op.sub, op.mul): ARITHMETIC,
     (op.truediv,): f"{REAL} {REAL}",
     (op.floordiv, op.mod): "[if]0 [if]0",
-    (op.mod,): r"i\d i\d",
+    (op.mod,): "i[1-9] i0",
     (op.iadd, op.isub, op.imul): rf"f[1-9] {ANY}|i[1-9] [bi]\d",
     (op.itruediv,): f"f[1-9] {REAL}",
     (op.pow,): "[if]0 [if]0|f[1-9] two",

@@ -102,6 +102,11 @@ class CheckedLower(Lower):
             self.check_in_place(*operands)
         elif operation in _POSITIVE or (operation in _RANGES and operands[1:]):
             self.check_draw(operation, operands)
+        elif operation is op.mod and not numbers:
+            divisor = self.float(operands[1])
+            self.require(
+                builder.fcmp_ordered(">", divisor, divisor.type(0)), "a modulus is below 1"
+            )
         elif operation in _EXTREMES and any(kind[0] == "f" for kind in kinds):
             zeros = [self.call(twins.zeros_in, types.int64, [each]) for each in operands]
             both = builder.icmp_signed("==", builder.or_(zeros[0], zeros[-1]), zeros[0].type(3))
@@ -121,7 +126,7 @@ class CheckedLower(Lower):
             pair = [self.load(operand, types.int64) for operand in operands]
             checked = getattr(builder, f"{_OVERFLOWING[operation]}_with_overflow")(*pair)
             self.require(builder.not_(builder.extract_value(checked, 1)), TOO_LARGE)
-        elif "f0" not in kinds and operation in (op.neg, abs, np.abs, op.floordiv):
+        elif "f0" not in kinds and operation in (op.neg, abs, np.abs, op.floordiv, op.mod):
             self.require(self.below(self.float(operands[0]), 2.0**63), TOO_LARGE)
         elif "f0" not in kinds and operation is op.pow:
             base, exponent = map(self.float, operands)
