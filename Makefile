@@ -39,7 +39,7 @@ lab: $(READY) ## Open the chapters in JupyterLab
 	$(BIN)/jupyter-lab notebooks
 
 sync: $(READY) ## Rewrite each .ipynb and its outputs from its .py (CHAPTERS='a b' for some)
-	$(BIN)/python -m driftbandits.report.pairs $(CHAPTERS)
+	$(BIN)/python -m driftbandits.review.pairs $(CHAPTERS)
 
 bench: $(READY) ## Measure the speed and memory targets
 	-@$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.txt -e '.[bench]'
@@ -50,7 +50,7 @@ ifneq ($(strip $(STUDIES)),seeds)
 	$(BIN)/python -m driftbandits.studies.protocols $(filter-out seeds,$(STUDIES))
 endif
 ifneq ($(filter seeds,$(or $(STUDIES),seeds)),)
-	$(BIN)/python -m driftbandits.report.seeds $(CHAPTERS)
+	$(BIN)/python -m driftbandits.review.seeds $(CHAPTERS)
 endif
 
 lock: $(READY) ## Pin the newest versions in requirements.txt

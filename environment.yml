@@ -38,7 +38,6 @@ dependencies:
   - ruamel.yaml
   - ruff
   - scipy
-  - seaborn-base
   - sphinx<10
   - sphinx-book-theme
   - sphinx-copybutton

@@ -17,8 +17,6 @@ from matplotlib.transforms import offset_copy
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits.notebook.claims import to_test
-from driftbandits.notebook.contests import multiples
-from driftbandits.notebook.entrants import Entrants
 from driftbandits.notebook.kinds import (
     Arms,
     Horizon,
@@ -31,10 +29,12 @@ from driftbandits.notebook.kinds import (
     Share,
     Worlds,
 )
+from driftbandits.races.typed_grids import edges
+from driftbandits.studies.entrants import Entrants
 from driftbandits.studies.grids import HORIZONS, MULTIPLIERS, NEWS_GRID, SWITCHES
 from driftbandits.studies.protocols import figure4_point
+from driftbandits.studies.rival_words import multiples
 from driftbandits.studies.stored_runs import StoredRuns
-from driftbandits.studies.typed_grids import edges
 
 # %% tags=["parameters"]
 profile: Profile = "quick"

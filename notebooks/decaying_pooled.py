@@ -17,9 +17,8 @@ from driftbandits import notebook as nb
 from driftbandits.decaying.policies import trend
 from driftbandits.decaying.policies.forecast import Forecast
 from driftbandits.loop import play_run
-from driftbandits.notebook import contests
 from driftbandits.notebook.kinds import File, Horizon, Profile, Runs, Seed
-from driftbandits.studies import rivals, unseen
+from driftbandits.studies import rival_words, rivals, unseen
 from driftbandits.studies.stored_runs import StoredRuns
 
 # %% tags=["parameters"]
@@ -31,9 +30,9 @@ data: File = None  # the News Popularity file; without it, the real curves are s
 
 # %%
 p = nb.parameters(globals(), "decaying_pooled")
-stored, worlds, run_count = contests.synthetic(p)
-paper, real = worlds[rivals.PAPER], contests.real(p)
-too_short, not_rerun = contests.too_short(p, paper), contests.not_rerun(p)  # empty by default
+stored, worlds, run_count = rival_words.synthetic(p)
+paper, real = worlds[rivals.PAPER], rival_words.real(p)
+too_short, not_rerun = rival_words.too_short(p, paper), rival_words.not_rerun(p)  # empty by default
 
 # %% [markdown]
 # ## One article: follow the trend
@@ -215,8 +214,8 @@ races |= starred
 # the strongest rival of any kind, which may be Decaying-UCB itself.
 
 # %%
-clock = {name: nb.leaders(race, contests.CLOCKS)[0] for name, race in races.items()}
-rival = {name: contests.best_rival(race, "Forecast") for name, race in races.items()}
+clock = {name: nb.leaders(race, rival_words.CLOCKS)[0] for name, race in races.items()}
+rival = {name: rival_words.best_rival(race, "Forecast") for name, race in races.items()}
 against_best = {name: race.ratio("Forecast", rival[name]) for name, race in races.items()}
 against_pooled = {name: race.ratio("Forecast", "Pooled") for name, race in races.items()}
 
@@ -224,11 +223,11 @@ against_pooled = {name: race.ratio("Forecast", "Pooled") for name, race in races
 losses = [name for name, ratio in against_best.items() if ratio.side(1) > 0]
 lost = {}
 for name in losses:
-    lost.setdefault(rival[name], []).append(contests.place(name))
+    lost.setdefault(rival[name], []).append(rival_words.place(name))
 to_whom = ", and ".join(f"to {label} {' or '.join(places)}" for label, places in lost.items())
-record = f"Against the strongest tuned rival, Forecast {contests.record(against_best)}."
-defeats = contests.spoken(f"It loses {to_whom}.") if 0 < len(losses) <= 4 else ""
-all_runs = contests.runs_in(*races.values())
+record = f"Against the strongest tuned rival, Forecast {rival_words.record(against_best)}."
+defeats = rival_words.spoken(f"It loses {to_whom}.") if 0 < len(losses) <= 4 else ""
+all_runs = rival_words.runs_in(*races.values())
 left, right = nb.plots.figure(1, 2, height=4.4, sharey=True, sharex=True)
 for ax, ratios, name in (
     (left, against_best, "the strongest rival's"),
@@ -261,7 +260,7 @@ nb.table(
         for name, race in races.items()
     },
     f"""Ratios of regret, with paired 95% intervals. Decaying-UCB has its better clock.
-    {contests.provenance(stores)}""",
+    {rival_words.provenance(stores)}""",
     corner="world",
     formats={f"{a} ÷ {b}": ".2f" for a in ("Forecast", "Pooled") for b in ("it", "Decaying-UCB")},
 )
@@ -273,7 +272,7 @@ nb.table(
     "pooled-parts",
     {k: {name: r.ratio(k, "Pooled") for name, r in parts.items()} for k in rivals.ABLATIONS},
     f"""What Pooled's parts are worth: its regret without each, as a multiple of the whole's
-    ({contests.runs_in(*parts.values())}). Without *pooling* its prior is never refitted, without *drift*
+    ({rival_words.runs_in(*parts.values())}). Without *pooling* its prior is never refitted, without *drift*
     levels stand still, and without *sqrt* the paper's curve is missing from its list.""",
     corner="Pooled",
     formats=".2f",
@@ -286,12 +285,12 @@ nb.table(
 rows = {}
 for name, race in races.items():
     best = nb.leaders(race)
-    names = [contests.spoken(label) for label in best]
+    names = [rival_words.spoken(label) for label in best]
     rows[name] = {
         "use": " or ".join(names[:3]) + f" or {len(best) - 3} more" * (len(best) > 3),
         **{k: race.mean(k) for k in ("Forecast", "Pooled")},
         "Decaying-UCB, better clock": race.mean(clock[name]),
-        "strongest other rival": race.mean(nb.leaders(race, contests.OTHERS)[0]),
+        "strongest other rival": race.mean(nb.leaders(race, rival_words.OTHERS)[0]),
     }
 nb.table(
     "what-to-use-when",
@@ -317,8 +316,8 @@ nb.table(
 
 # %% tags=["hide-input"]
 def against(policy, labels, names):
-    where = {k: f"{contests.place(k)} ({contests.runs_in(races[k])})" for k in names}
-    return contests.multiples((races[k], policy, labels[k], where[k]) for k in names)
+    where = {k: f"{rival_words.place(k)} ({rival_words.runs_in(races[k])})" for k in names}
+    return rival_words.multiples((races[k], policy, labels[k], where[k]) for k in names)
 
 
 about = {"shown_in": ["pooled-ratios", "pooled-against-rivals"], "settings": ["horizon"]}

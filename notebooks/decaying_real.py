@@ -13,9 +13,9 @@ import numpy as np
 
 from driftbandits import notebook as nb
 from driftbandits.logs.news_popularity import HOURS, LAWS, LEAST_SHARES, click_curves
-from driftbandits.notebook import contests
 from driftbandits.notebook.kinds import File, Horizon, Profile, Runs, Seed
-from driftbandits.studies import rivals
+from driftbandits.races.families import families
+from driftbandits.studies import rival_words, rivals
 
 # %% tags=["parameters"]
 profile: Profile = "quick"
@@ -26,7 +26,7 @@ runs: Runs = None  # 60
 
 # %%
 p = nb.parameters(globals(), "decaying_real")
-real = contests.real(p)
+real = rival_words.real(p)
 summary = real.summary
 
 # %% [markdown]
@@ -122,20 +122,20 @@ if real.gains is not None:
 # the other half for scoring. RAW-UCB assumes that rates never rise, and these do.
 
 # %%
-race, chosen = rivals.contest(real.stored, real.scoring, real.runs, real.seed, real.tuning)
-clock, rival = nb.leaders(race, contests.CLOCKS)[0], nb.leaders(race, contests.OTHERS)[0]
+race, chosen = rivals.tuned_race(real.stored, real.scoring, real.runs, real.seed, real.tuning)
+clock, rival = nb.leaders(race, rival_words.CLOCKS)[0], nb.leaders(race, rival_words.OTHERS)[0]
 ratio = race.ratio(clock, rival)  # the better clock against the strongest rival
 
 # %% tags=["hide-input"]
-families = rivals.families(real.scoring)
-labels = list(families)
-settings = {k: contests.tuned_to(chosen[k], families[k]) for k in labels}
-outcome, run_count = contests.spoken(nb.times(race, clock, rival)), contests.runs_in(race)
+ladders = families(real.scoring)
+labels = list(ladders)
+settings = {k: rival_words.tuned_to(chosen[k], ladders[k]) for k in labels}
+outcome, run_count = rival_words.spoken(nb.times(race, clock, rival)), rival_words.runs_in(race)
 nb.show(
-    contests.rankings({"real curves": race}, labels),
+    rival_words.rankings({"real curves": race}, labels),
     "real-ranking",
     f"""On the scoring articles, {outcome}. The points are regrets at n = {real.scoring.horizon:,},
-    {contests.over(race)}. They are for this pool of articles, which the runs
+    {rival_words.over(race)}. They are for this pool of articles, which the runs
     share. {real.stored.provenance()}""",
     alt="The tuned policies ranked by regret on real attention curves.",
 )
@@ -143,7 +143,7 @@ nb.table(
     "real-regrets",
     {k: {"regret": race.mean(k), "tuned to": settings[k]} for k in labels},
     f"""Each policy's regret over {run_count}, and the setting that the tuning articles chose.
-    {contests.edge_note(settings.values())}""",
+    {rival_words.edge_note(settings.values())}""",
     corner="policy",
 )
 
@@ -151,8 +151,8 @@ nb.table(
 # ## Verdict
 
 # %% tags=["hide-input"]
-compared = dict.fromkeys([rival, nb.leaders(race, contests.CURVELESS)[0], "UCB"])
-evidence = contests.multiples((race, clock, label, "") for label in compared)
+compared = dict.fromkeys([rival, nb.leaders(race, rival_words.CURVELESS)[0], "UCB"])
+evidence = rival_words.multiples((race, clock, label, "") for label in compared)
 nb.claim(
     "real-traffic",
     "Paper 1",
@@ -162,11 +162,11 @@ nb.claim(
     shown_in=["real-ranking", "real-regrets"],
     comparisons={"Decaying-UCB ÷ the strongest rival": nb.below(ratio, 1)},
     settings=real.settings(),
-    untested=contests.not_rerun(p),
+    untested=rival_words.not_rerun(p),
 )
 result = f"""
     In a semi-synthetic world of real attention curves, against the strongest tuned rival, {outcome}
-    ({run_count}). {contests.not_rerun(p)}
+    ({run_count}). {rival_words.not_rerun(p)}
 """
 nb.in_brief(f"{late.mean:.0%} of popular articles peak after their sixth hour. {result}")
 nb.finding(f"**Real articles.** {result}", about="real-traffic")

@@ -13,10 +13,10 @@ import numpy as np
 
 from driftbandits import notebook as nb
 from driftbandits.decaying.articles import SHAPES, decay
-from driftbandits.notebook import contests
-from driftbandits.notebook.entrants import Entrants
 from driftbandits.notebook.kinds import Horizon, Policies, Profile, Runs, Seed, Worlds
-from driftbandits.studies import rivals
+from driftbandits.races.families import families, quarter, tuning_runs
+from driftbandits.studies import rival_words, rivals
+from driftbandits.studies.entrants import Entrants
 
 # %% tags=["parameters"]
 profile: Profile = "quick"
@@ -28,9 +28,9 @@ worlds: Worlds = "both"  # yours races here unless this is "evolving"
 
 # %%
 p = nb.parameters(globals(), "decaying_stress")
-stored, variations, run_count = contests.synthetic(p)
+stored, variations, run_count = rival_words.synthetic(p)
 paper = variations[rivals.PAPER]
-too_short = contests.too_short(p, paper)  # empty at the full size
+too_short = rival_words.too_short(p, paper)  # empty at the full size
 
 # %% [markdown]
 # ## Where the two papers sit
@@ -164,40 +164,40 @@ nb.show(
 # %%
 races, chosen = {}, {}
 for name, world in variations.items():
-    races[name], chosen[name] = rivals.contest(stored, world, run_count, p.seed)
+    races[name], chosen[name] = rivals.tuned_race(stored, world, run_count, p.seed)
 
 # %%
-yours, labels = Entrants(p, "decaying"), list(rivals.families(paper))
-with_yours = {k: yours.join(k, race, labels, rivals.quarter) for k, race in races.items()}
+yours, labels = Entrants(p, "decaying"), list(families(paper))
+with_yours = {k: yours.join(k, race, labels, quarter) for k, race in races.items()}
 
 # %% [markdown]
 # In each world we compare Decaying-UCB, on its better clock, with the best of the three policies that
 # only forget, and with the strongest rival of any kind.
 
 # %%
-clock = {name: nb.leaders(race, contests.CLOCKS)[0] for name, race in races.items()}
-forgetful = {name: nb.leaders(race, contests.FORGETFUL)[0] for name, race in races.items()}
-strongest = {name: nb.leaders(race, contests.OTHERS)[0] for name, race in races.items()}
+clock = {name: nb.leaders(race, rival_words.CLOCKS)[0] for name, race in races.items()}
+forgetful = {name: nb.leaders(race, rival_words.FORGETFUL)[0] for name, race in races.items()}
+strongest = {name: nb.leaders(race, rival_words.OTHERS)[0] for name, race in races.items()}
 to_forgetful = {name: race.ratio(clock[name], forgetful[name]) for name, race in races.items()}
 ratios = {name: race.ratio(clock[name], strongest[name]) for name, race in races.items()}
 
 # %% tags=["hide-input"]
-record = f"Against its strongest tuned rival, Decaying-UCB {contests.record(ratios)}."
-easier = f"Against the best that only forgets, it {contests.record(to_forgetful)}."
-all_runs, spread = contests.runs_in(*races.values()), contests.over(*races.values())
+record = f"Against its strongest tuned rival, Decaying-UCB {rival_words.record(ratios)}."
+easier = f"Against the best that only forgets, it {rival_words.record(to_forgetful)}."
+all_runs, spread = rival_words.runs_in(*races.values()), rival_words.over(*races.values())
 own = yours.among(*with_yours.values())
 your_runs = " Yours is always computed afresh; its run counts are under Your policy." * bool(own)
 drawn = {
-    name: race.renamed({k: k for k in race} | {"RAW-UCB": nb.leaders(race, contests.BOUNDS)[0]})
+    name: race.renamed({k: k for k in race} | {"RAW-UCB": nb.leaders(race, rival_words.BOUNDS)[0]})
     for name, race in with_yours.items()
 }
-left_out = "No features", contests.SMALL_RATES
+left_out = "No features", rival_words.SMALL_RATES
 nb.show(
-    contests.rankings(drawn, [k for k in labels if k not in left_out] + own),
+    rival_words.rankings(drawn, [k for k in labels if k not in left_out] + own),
     "eight-worlds",
     f"""{record} That is on its better clock. The points are regrets, {spread}, and RAW-UCB has its
     better bound. The paper's world has n = {paper.horizon:,}, and tunes on
-    {nb.count(rivals.tuning_runs(paper, run_count), "run")} of each setting. {stored.provenance()}
+    {nb.count(tuning_runs(paper, run_count), "run")} of each setting. {stored.provenance()}
     {your_runs}""",
     alt="Eight panels, one for each world, ranking the policies by regret.",
 )
@@ -222,13 +222,13 @@ nb.table(
 # The same runs say what the features contribute, and whether the clock matters.
 
 # %% tags=["hide-input"]
-versions = {"÷ no features'": "No features", "÷ global clock's": contests.GLOBAL_CLOCK}
+versions = {"÷ no features'": "No features", "÷ global clock's": rival_words.GLOBAL_CLOCK}
 against = {
     name: {column: race.ratio("Decaying-UCB", label) for column, label in versions.items()}
     for name, race in races.items()
 }
 clock_wins = [name for name, row in against.items() if row["÷ global clock's"].side(1) > 0]
-clocks = f"The global clock {contests.tally('is measurably better', clock_wins, len(races))}."
+clocks = f"The global clock {rival_words.tally('is measurably better', clock_wins, len(races))}."
 nb.table(
     "against-versions",
     against,
@@ -245,19 +245,19 @@ nb.table(
 # too, because *No features* has its own entry.
 
 # %% tags=["hide-input"]
-families, values = rivals.families(paper), []
+ladders, values = families(paper), []
 for name, who, shown in [
-    ("tuned-settings", "Each policy's", ("UCB", "Decaying-UCB", *contests.FORGETFUL)),
+    ("tuned-settings", "Each policy's", ("UCB", "Decaying-UCB", *rival_words.FORGETFUL)),
     ("tuned-versions", "The two other versions'", versions.values()),
-    ("tuned-rivals", "Each stronger rival's", (*contests.BOUNDS, "Gamma-Poisson", "D-LinUCB")),
+    ("tuned-rivals", "Each stronger rival's", (*rival_words.BOUNDS, "Gamma-Poisson", "D-LinUCB")),
 ]:
     rows = {
-        world: {k: contests.tuned_to(policies[k], families[k]) for k in shown}
+        world: {k: rival_words.tuned_to(policies[k], ladders[k]) for k in shown}
         for world, policies in chosen.items()
     }
     values += [value for row in rows.values() for value in row.values()]
     nb.table(name, rows, f"{who} tuned setting in each world.", corner="world")
-nb.say(contests.edge_note(values))
+nb.say(rival_words.edge_note(values))
 
 # %% [markdown]
 # ## Is one shared curve enough?
@@ -277,7 +277,7 @@ to_shared = {name: race.ratio(clock[name], "Gamma-Poisson") for name, race in ra
 to_alone = {k: alone[k].results.ratio(clock[k], "the shared curve alone") for k in alone}
 
 # %% tags=["hide-input"]
-shared = f"Against one shared curve with forgetting, Decaying-UCB {contests.record(to_shared)}."
+shared = f"Against one shared curve with forgetting, Decaying-UCB {rival_words.record(to_shared)}."
 nb.table(
     "shared-curve",
     {
@@ -323,17 +323,17 @@ nb.show(
     ax,
     "wrong-scale",
     f"""At worst, {worst_cost}. The points are Decaying-UCB-3 in the paper's world with c tuned
-    afresh, {contests.over(guesses)}. The level lines are its rivals' means.""",
+    afresh, {rival_words.over(guesses)}. The level lines are its rivals' means.""",
     alt="Regret against the factor by which the time scale is wrong, with level reference lines.",
 )
-best_c = {f: contests.tuned_to(retuned[f], families["UCB"]).partition(",")[0] for f in costs}
+best_c = {f: rival_words.tuned_to(retuned[f], ladders["UCB"]).partition(",")[0] for f in costs}
 nb.table(
     "wrong-scale-costs",
     {
         f"{f}×": {"regret": guesses.mean(f), "÷ the right guess's": cost, "tuned to": best_c[f]}
         for f, cost in costs.items()
     },
-    f"What each wrong guess costs, {contests.over(guesses)}. {contests.edge_note(best_c.values())}",
+    f"What each wrong guess costs, {rival_words.over(guesses)}. {rival_words.edge_note(best_c.values())}",
     corner="guess",
     formats={"÷ the right guess's": ".2f"},
 )
@@ -354,9 +354,10 @@ yours.report()
 # %% tags=["hide-input"]
 def in_busy_worlds(rival):
     where = {
-        k: f"at n = {variations[k].horizon:,} ({contests.runs_in(races[k])})" for k in rivals.BUSY
+        k: f"at n = {variations[k].horizon:,} ({rival_words.runs_in(races[k])})"
+        for k in rivals.BUSY
     }
-    return contests.multiples((races[k], clock[k], rival[k], where[k]) for k in where)
+    return rival_words.multiples((races[k], clock[k], rival[k], where[k]) for k in where)
 
 
 losses = [name for name, ratio in ratios.items() if ratio.side(1) > 0]
@@ -371,7 +372,7 @@ nb.claim(
     RAW-UCB and D-LinUCB were published later.""",
     shown_in=["eight-worlds", "against-forgetting"],
     comparisons={name: nb.below(ratios[name], 1) for name in rivals.BUSY},
-    caveat=f"It {contests.tally('loses', losses, len(races))}." if elsewhere else None,
+    caveat=f"It {rival_words.tally('loses', losses, len(races))}." if elsewhere else None,
     untested=too_short,
 )
 unaided = nb.listed([f"{ratio:.2f}" for ratio in to_alone.values()])
@@ -392,7 +393,7 @@ nb.claim(
     "Paper 1",
     "The algorithm works without being told the time scale.",
     test="A guess of λ that is up to 100 times off raises its regret by a factor under 1.5.",
-    evidence=f"At worst, {worst_cost} ({contests.runs_in(guesses)}).",
+    evidence=f"At worst, {worst_cost} ({rival_words.runs_in(guesses)}).",
     shown_in=["wrong-scale", "wrong-scale-costs"],
     comparisons={f"{f}× ÷ the right guess": nb.below(cost, 1.5) for f, cost in costs.items()},
     untested=too_short,

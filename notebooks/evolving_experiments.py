@@ -14,11 +14,11 @@ import numpy as np
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits.engine.results import by_world
-from driftbandits.notebook.entrants import Entrants
-from driftbandits.notebook.two_types import standing
-from driftbandits.notebook.walkthrough import rate_table
+from driftbandits.races.race import run_worlds
+from driftbandits.studies.entrants import Entrants
 from driftbandits.studies.grids import random_worlds
-from driftbandits.studies.races import run_worlds
+from driftbandits.studies.two_types import standing
+from driftbandits.studies.walkthrough import rate_table
 
 from driftbandits.notebook.kinds import (  # isort: skip
     Horizon, Matrices, Matrix, Policies, Probability, Profile, Runs, Seed, Shares, Step, StepRoot, Worlds

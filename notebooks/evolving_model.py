@@ -21,7 +21,7 @@ import numpy as np
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits.notebook.kinds import Horizon, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
-from driftbandits.notebook.walkthrough import rate_table, walk
+from driftbandits.studies.walkthrough import rate_table, walk
 
 # %% tags=["parameters"]
 profile: Profile = "quick"

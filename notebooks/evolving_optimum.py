@@ -16,10 +16,11 @@ import numpy as np
 
 import driftbandits as db
 from driftbandits import notebook as nb
-from driftbandits.evolving.mean_field import clock, greedy_map, oracle_map, repair_round
+from driftbandits.evolving.audience import clock
+from driftbandits.evolving.mean_field import greedy_map, oracle_map, repair_round
 from driftbandits.evolving.optimum import Optimal, expected_reward
 from driftbandits.notebook.kinds import Horizon, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
-from driftbandits.notebook.two_types import two_horizons
+from driftbandits.studies.two_types import two_horizons
 
 # %% tags=["parameters"]
 profile: Profile = "quick"

@@ -18,9 +18,9 @@ from driftbandits.evolving.learning_bound import learning_bound, neighbour
 from driftbandits.evolving.mean_field import greedy_map
 from driftbandits.evolving.optimum import expected_reward
 from driftbandits.evolving.planner import Planner
-from driftbandits.notebook.two_types import two_horizons
 from driftbandits.studies import grids, protocols
 from driftbandits.studies.stored_runs import StoredRuns
+from driftbandits.studies.two_types import two_horizons
 
 from driftbandits.notebook.kinds import (  # isort: skip
     Horizon, Matrices, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot

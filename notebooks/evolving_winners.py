@@ -26,10 +26,10 @@ from driftbandits.evolving.commitment import (
     rbae_mistakes,
     rec_error,
 )
-from driftbandits.notebook.entrants import Entrants
-from driftbandits.notebook.two_types import standing
+from driftbandits.races.race import run_worlds
+from driftbandits.studies.entrants import Entrants
 from driftbandits.studies.grids import random_worlds
-from driftbandits.studies.races import run_worlds
+from driftbandits.studies.two_types import standing
 
 from driftbandits.notebook.kinds import (  # isort: skip
     Horizon, Matrices, Matrix, Policies, Profile, Runs, Seed, Shares, Step, StepRoot, Worlds

@@ -27,7 +27,7 @@ from driftbandits.decaying.proof.certified import certify
 from driftbandits.decaying.proof.checks import ROUNDING, alarm_at
 from driftbandits.decaying.proof.linear import features_at
 from driftbandits.notebook.kinds import Arms, Horizon, Probability, Profile, Risk, Runs, Seed
-from driftbandits.studies.catalogue import parse_policy
+from driftbandits.races.catalogue import parse_policy
 
 # %% tags=["parameters"]
 profile: Profile = "quick"

@@ -26,7 +26,7 @@ from driftbandits.notebook.kinds import (
     TheoremFeatures,
     TheoremHorizon,
 )
-from driftbandits.studies.catalogue import parse_policy
+from driftbandits.races.catalogue import parse_policy
 
 # %% tags=["parameters"]
 profile: Profile = "quick"

@@ -10,8 +10,8 @@ import pytest
 from driftbandits.cli import main
 from driftbandits.loop import simulate
 from driftbandits.policy import History
-from driftbandits.report.book import Book
-from driftbandits.studies.catalogue import parse_policy
+from driftbandits.book.contents import Book
+from driftbandits.races.catalogue import parse_policy
 
 
 def history(world, policy, seed=0, run=0):

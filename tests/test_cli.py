@@ -10,7 +10,8 @@ from helpers import refusal
 
 from driftbandits.cli import main, options
 from driftbandits.notebook import chosen
-from driftbandits.studies import catalogue, contest
+from driftbandits.races import catalogue
+from driftbandits.races import contest
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 
 from driftbandits import EvolvingWorld, NewsWorld, Setting, compiled
 from driftbandits.evolving.policies import BE, RBAE
-from driftbandits.studies.catalogue import DECAYING, EVOLVING, parse_policy
-from driftbandits.studies.races import choices
+from driftbandits.races.catalogue import DECAYING, EVOLVING, parse_policy
+from driftbandits.races.race import choices
 
 # Each change keeps the length or the last arm of the offer before it, or both.
 OFFERS = np.array([[0, 1, 3], [0, 2, 3], [1, 2, 3], [0, 1, 2], [0, 1, 3], [0, 2, 3]])

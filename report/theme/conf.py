@@ -1,6 +1,5 @@
 """Sphinx settings. The build copies this folder beside the executed notebooks."""
 
-import gc
 import re
 import shutil
 import sys
@@ -11,7 +10,7 @@ sys.path.append(str(Path(__file__).parent))  # for search.py
 
 project = html_title = "Bandits that change over time"
 extensions = ["myst_nb", "sphinx_proof", "sphinxcontrib.bibtex", "search"]
-extensions += ["sphinx_copybutton", "driftbandits.report.mentions"]
+extensions += ["sphinx_copybutton", "driftbandits.formats.html.mentions"]
 exclude_patterns = ["jupyter_execute"]
 suppress_warnings = ["myst.header"]  # a reader's notebook may skip a level of heading
 smartquotes = False  # it would rewrite readers' labels
@@ -74,7 +73,6 @@ def drop_source_maps(app, error):
 
 
 def setup(app):
-    gc.disable()  # the process is short-lived, and keeps nearly all that it makes
     app.connect("html-page-context", mend_html)
     app.connect("build-finished", drop_source_maps)
     app.connect("builder-inited", copy_mathjax)

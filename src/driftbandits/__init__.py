@@ -1,23 +1,22 @@
 """Bandits that change over time. Only the names in `__all__` are public."""
 
-import os
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from driftbandits import _released  # noqa: F401 (it serves the old module names)
+from driftbandits.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from driftbandits.compiler import compiled
     from driftbandits.decaying.world import NewsWorld
-    from driftbandits.engine.results import Results
+    from driftbandits.engine.results import Results as Results
+    from driftbandits.errors import InputError
     from driftbandits.evolving.world import EvolvingWorld
-    from driftbandits.inputs import InputError
+    from driftbandits.logs.click_log import ClickLog
+    from driftbandits.marks import compiled
+    from driftbandits.notebook.regret import plot
     from driftbandits.policy import Setting
-    from driftbandits.studies.click_log import ClickLog
-    from driftbandits.studies.races import run
+    from driftbandits.races.race import run
 
-__version__ = "0.3.0"
 __all__ = [
     "ClickLog",
     "EvolvingWorld",
@@ -30,14 +29,15 @@ __all__ = [
 ]
 # Each is imported on first use, so that `--help` does not wait for numba.
 _HOMES = {
-    "ClickLog": "studies.click_log",
+    "ClickLog": "logs.click_log",
     "EvolvingWorld": "evolving.world",
-    "InputError": "inputs",
+    "InputError": "errors",
     "NewsWorld": "decaying.world",
     "Results": "engine.results",
     "Setting": "policy",
-    "compiled": "compiler",
-    "run": "studies.races",
+    "compiled": "marks",
+    "plot": "notebook.regret",
+    "run": "races.race",
 }
 
 if not TYPE_CHECKING:  # or a reader's type checker would accept any misspelt name
@@ -52,10 +52,3 @@ if not TYPE_CHECKING:  # or a reader's type checker would accept any misspelt na
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *_HOMES})
-
-
-def plot(results: "Results", path: str | os.PathLike[str] | None = None) -> None:
-    """Draw the regret curves from `run` with their intervals, in a notebook or into a file."""
-    from driftbandits.notebook.plots import regret_figure  # seaborn is slow to import
-
-    regret_figure(results, path)

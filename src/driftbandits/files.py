@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from driftbandits.inputs import InputError
+from driftbandits.errors import InputError
 
 FORMAT = 2  # of a manifest
 Checksums = dict[str, list[str]]

@@ -3,4 +3,7 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
-BOOK = PACKAGE / "book" if (PACKAGE / "book").is_dir() else PACKAGE.parents[1]
+BOOK = PACKAGE / "sources" if (PACKAGE / "sources").is_dir() else PACKAGE.parents[1]
+PAGES, THEME, LECTURES, RESULTS = (
+    BOOK / "report" / name for name in ("pages", "theme", "lectures", "results")
+)

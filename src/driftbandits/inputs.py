@@ -3,22 +3,18 @@
 import ast
 import contextlib
 import copy
-import difflib
 import math
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from ruamel.yaml import YAML, YAMLError
 
+from driftbandits.errors import InputError, unknown
+
 MAX_HORIZON = 10**9
 MAX_RUNS = 100_000
 MAX_ARMS = 10_000
-
-
-class InputError(ValueError):
-    """Bad input. The message names it and gives the remedy."""
 
 
 def literal(value: Any) -> Any:
@@ -63,16 +59,6 @@ Horizon = Annotated[Whole, Field(ge=1, le=MAX_HORIZON)]
 Runs = Annotated[Whole, Field(ge=1, le=MAX_RUNS)]
 Arms = Annotated[Whole, Field(ge=1, le=MAX_ARMS)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**62)]
-
-
-def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
-    """The refusal of a name that does not exist, with the likely intended one."""
-    names = sorted(known)
-    lowered = {each.lower(): each for each in names}
-    close = difflib.get_close_matches(name.lower(), lowered, n=1)
-    guess = f" Did you mean {lowered[close[0]]!r}?" if close else ""
-    choices = f"Choose from: {', '.join(names)}." if names else "There are none to set."
-    return InputError(f"unknown {kind} {name!r}.{guess} {choices}")
 
 
 class Checked(BaseModel):

@@ -2,15 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.random import Generator
 
-from driftbandits.compiler import run_compiled
-from driftbandits.compiler.lending import lent
+from driftbandits.marks import jitable
 from driftbandits.policy import (
     Array,
     Policy,
@@ -21,6 +19,7 @@ from driftbandits.policy import (
     same_arms,
     stream,
 )
+from driftbandits.twofold import lent
 from driftbandits.world import World, WorldLaw
 
 Outcome = dict[str, Any]
@@ -28,7 +27,7 @@ Outcome = dict[str, Any]
 _per_thread = threading.local()
 
 
-@register_jitable
+@jitable()
 def _read_offer(given: Any, n_arms: int) -> Array:
     offer, count, last = np.empty(len(given), np.int64), 0, -1
     for arm in given:
@@ -62,8 +61,8 @@ def play(
                 # A changed offer is a new array, made while the old one lives: see `OfferAware`.
                 arms, original = offer, offer.copy()
                 on_offer[:] = 0
-                for arm in arms:
-                    on_offer[arm] = 1
+                for each in arms:
+                    on_offer[each] = 1
             choices = lent(arms, players)
             stop = min(world.next_offer_at(start), marks[mark] + 1)
             for t in range(start, stop):
@@ -92,8 +91,25 @@ def play(
 
 
 def plainly(loop: Callable[..., Any], *arguments: Any) -> Any:
-    """In place of `run_compiled`: the same loop in the interpreter."""
+    """In place of `quickly`: the same loop in the interpreter."""
     return loop(*arguments)
+
+
+@cache
+def compiler() -> Callable[..., Any] | None:
+    """Imported on first use, since numba is slow to import and may be absent."""
+    try:
+        from driftbandits.compiler.run import run_compiled
+    except ModuleNotFoundError as error:
+        if (error.name or "numba").partition(".")[0] not in ("numba", "llvmlite"):
+            raise
+        return None
+    return run_compiled
+
+
+def quickly(loop: Callable[..., Any], *arguments: Any) -> Any:
+    """`loop(world, policy, watcher, ...)` as machine code, where numba is installed."""
+    return (compiler() or plainly)(loop, *arguments)
 
 
 @lru_cache(maxsize=4096)
@@ -117,12 +133,12 @@ def play_run(
     watcher: Watcher | None = None,
     seed: int = 0,
     run: int = 0,
-    call: Callable[..., Any] = run_compiled,
+    call: Callable[..., Any] = quickly,
     rounds: int | None = None,
     best_in_bulk: Array | float | None = None,
 ) -> Outcome:
     """`play` a drawn world with this run's random numbers, to its horizon or for some `rounds`."""
-    source = _rewound if call is run_compiled else stream
+    source = _rewound if call is quickly else stream
     streams = source(seed, run, "outcomes"), source(seed, run, "policy")
     marks = checkpoints(rounds or world.horizon)
     curves, last_arm, last_switch = call(
@@ -147,7 +163,7 @@ def simulate(
     seed: int = 0,
     run: int = 0,
     watcher: Watcher | None = None,
-    call: Callable[..., Any] = run_compiled,
+    call: Callable[..., Any] = quickly,
     rounds: int | None = None,
 ) -> Outcome:
     """Draw one run of a built-in world, and play it."""

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-from numba.extending import overload, register_jitable
 from numpy.random import Generator
 
+from driftbandits.marks import jitable
+from driftbandits.twofold import address
+
 Array = np.ndarray[Any, Any]
-_FIFTIETHS = np.arange(
-    1, 51
-)  # made once, as `arange` lets go of the GIL and must wait for it again
+_FIFTIETHS = np.arange(1, 51)  # made once, as `arange` lets go of the GIL
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Watcher(Protocol):
         """Look at a round, just before the policy's update."""
 
 
-@register_jitable
+@jitable()
 def same_arms(first: Array, second: Array) -> bool:
     if len(first) != len(second):
         return False
@@ -63,13 +63,6 @@ def same_arms(first: Array, second: Array) -> bool:
         if first[rank] != second[rank]:
             return False
     return True
-
-
-def _address(arms: Array) -> int:
-    return 0  # in plain Python, a caller may reuse one array for different offers
-
-
-overload(_address, strict=False)(lambda arms: lambda arms: np.int64(arms.ctypes.data))
 
 
 class OfferAware:
@@ -84,10 +77,10 @@ class OfferAware:
 
     def offer_changed(self, arms: Array) -> bool:
         """Whether `arms` differs from the offer that was last noted."""
-        address = _address(arms)
-        if address and address == self.offer_address:
+        place = address(arms)
+        if place and place == self.offer_address:
             return False
-        self.offer_address = address
+        self.offer_address = place
         return not same_arms(arms, self.offer[: self.on_offer])
 
     def note_offer(self, arms: Array) -> None:
@@ -96,13 +89,13 @@ class OfferAware:
             self.offer[rank] = arms[rank]
 
 
-@register_jitable
+@jitable()
 def pick(arms: Array, rng: Generator) -> int:
     """One of `arms`, uniformly."""
     return arms[int(rng.random() * len(arms))]
 
 
-@register_jitable
+@jitable()
 def argmax(scores: Array, arms: Array, rng: Generator) -> int:
     """The arm in `arms` with the largest score. Only a tie uses a random number."""
     best, winner, ties = -np.inf, -1, 0

@@ -3,13 +3,27 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special  # scipy.stats is slow to import, and to call
 
 MORE = (2, 5, 10, 20, 50, 100, 200, 500, 1000)  # the multiples of a sample that may be suggested
+
+
+@cache
+def _student(freedom: int) -> float:
+    """The 97.5% point of Student's t. With t = √ν tan θ, the density of θ is cos^(ν-1) θ."""
+    nodes, weights = np.polynomial.legendre.leggauss(48)
+    top = min(math.pi / 2, 10 / math.sqrt(freedom))
+
+    def mass(end: float) -> float:
+        density = np.exp((freedom - 1) / 2 * np.log1p(-(np.sin(end * (nodes + 1) / 2) ** 2)))
+        return end * float((weights * density).sum())
+
+    angle = _root(lambda end: mass(end) / mass(top) - 0.95, top / 8, top / 100)
+    return math.sqrt(freedom) * math.tan(angle)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +61,13 @@ class Sample:
         far out as any could be, and weigh all the runs at random (the Bayesian bootstrap).
         """
         apart, n = sign * (self.values - self.values.mean()), times * len(self.values)
-        student = special.stdtrit(n - 1, 0.975) * math.sqrt(np.mean(apart * apart) / (n - 1))
+        student = _student(n - 1) * math.sqrt(np.mean(apart * apart) / (n - 1))
         unseen = max(apart.max(), self.above if sign > 0 else self.below)
         shift = unseen / (n + 1)
-        second, third = (
-            (n * np.mean((apart - shift) ** k) + (unseen - shift) ** k) / (n + 1) for k in (2, 3)
-        )
+        near, far = apart - shift, unseen - shift
+        squares = near * near
+        second = (n * squares.mean() + far**2) / (n + 1)
+        third = (n * (squares * near).mean() + far**3) / (n + 1)
         spread = math.sqrt(second / (n + 2))
         if not spread**3 > 0:
             return float(student)
@@ -173,6 +188,8 @@ def ratio(first: Values, second: Values) -> Estimate:
 
 def proportion(events: ArrayLike) -> Estimate:
     """The share of true values, with the exact (Clopper-Pearson) interval."""
+    from scipy import special  # here, since the rest must work without SciPy
+
     sample = np.asarray(events, bool)
     n, k = len(sample), int(sample.sum())
     low = special.betaincinv(k, n - k + 1, 0.025) if k else 0

@@ -3,12 +3,12 @@
 import copy
 import math
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
 from numpy.random import Generator
 
-from driftbandits._released import add_old_methods
+from driftbandits.errors import InputError
 from driftbandits.inputs import Checked
 from driftbandits.policy import Array, Setting, stream
 
@@ -64,6 +64,13 @@ class World:
         return math.nan
 
 
+_OF_ONE_RUN = "rate", "offered", "visitor", "react"
+
+
+def _not_drawn(*_: Any) -> NoReturn:
+    raise InputError("each run draws its own world; ask one, such as world.drawn(seed=0, run=0)")
+
+
 class WorldLaw(World):
     """Checked options from which each run draws its world.
 
@@ -78,7 +85,9 @@ class WorldLaw(World):
         self, horizon: float | None = None, rng: Generator | None = None, **params: Any
     ) -> None:
         self.options = self.Options(**params, **({} if horizon is None else {"horizon": horizon}))
-        if rng is not None:
+        if rng is None:
+            vars(self).update(dict.fromkeys(_OF_ONE_RUN, _not_drawn))
+        else:
             self.become(rng)
 
     def draw(self, rng: Generator) -> World:
@@ -105,6 +114,8 @@ class WorldLaw(World):
 
     def become(self, rng: Generator) -> None:
         numbers = {name: value for name, value in self.options if isinstance(value, int | float)}
+        for name in _OF_ONE_RUN:
+            vars(self).pop(name, None)
         vars(self).update(numbers | vars(self.draw(rng)))
 
     def but(self, **changes: Any) -> Self:
@@ -131,6 +142,3 @@ class WorldLaw(World):
 
     def __repr__(self) -> str:
         return type(self).__name__ + repr(self.options).removeprefix("Options")
-
-
-add_old_methods(WorldLaw)

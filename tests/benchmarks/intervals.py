@@ -8,9 +8,9 @@ from measuring import show
 from driftbandits import EvolvingWorld, NewsWorld, Results, run
 from driftbandits.engine.results import by_world
 from driftbandits.engine.stakes import with_stakes
-from driftbandits.studies.catalogue import DECAYING, EVOLVING, parse_policy
+from driftbandits.races.catalogue import DECAYING, EVOLVING, parse_policy
 from driftbandits.studies.grids import random_worlds
-from driftbandits.studies.races import run_worlds
+from driftbandits.races.race import run_worlds
 
 SEED, REPEATS = 4242, 400  # the method was chosen on seed 901
 COPY = "a reader's copy of rec"

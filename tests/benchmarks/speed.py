@@ -19,8 +19,8 @@ from driftbandits.decaying.policies.decaying_ucb import feature_speeds
 from driftbandits.loop import play_run, simulate
 from driftbandits.policy import stream
 from driftbandits.studies import grids
-from driftbandits.studies.catalogue import parse_policy
-from driftbandits.studies.races import run_worlds
+from driftbandits.races.catalogue import parse_policy
+from driftbandits.races.race import run_worlds
 
 WORLD, C = NewsWorld(horizon=10**6), 0.1
 os.environ |= {"DRIFTBANDITS_CACHE": "off"}

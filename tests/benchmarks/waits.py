@@ -93,7 +93,7 @@ def rerun(versions):
 
 
 def plain_class(versions):
-    policy = f"{ROOT}/src/driftbandits/report/starter/my_policy.py:MyPolicy"
+    policy = f"{ROOT}/src/driftbandits/book/starter/my_policy.py:MyPolicy"
 
     def job(version, _):
         return version.command("run", "evolving", "--policy", policy)

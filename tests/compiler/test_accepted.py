@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from numba.extending import overload
 
-from driftbandits.compiler import NotExact, run_compiled
+from driftbandits.marks import NotExact
+from driftbandits.compiler.run import run_compiled
 from driftbandits.compiler.readers import accepted
 from driftbandits.policy import Unwatched
 

@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 from numba.extending import register_jitable
 
-from driftbandits.compiler import CannotCompile, run_compiled
+from driftbandits.marks import CannotCompile
+from driftbandits.compiler.run import run_compiled
 from driftbandits.compiler.run import _programs
-from driftbandits.compiler.sources import hash_sources
+from driftbandits.fingerprint import hash_sources
 from driftbandits.policy import Unwatched
 
 
@@ -181,9 +182,9 @@ def test_a_refusal_is_short_and_names_the_cause(step, attributes, words):
     [
         ("loop.py", True),
         ("paper/policies/deep.py", True),
-        ("studies/catalogue.py", True),
+        ("races/catalogue.py", True),
         ("studies/grids.py", False),
-        ("report/pages.py", False),
+        ("formats/html/pages.py", False),
         ("_released/names.py", False),
     ],
 )

@@ -15,8 +15,8 @@ from driftbandits.decaying.policies.pruning import Pruned
 from driftbandits.decaying.proof.certified import certify
 from driftbandits.loop import plainly, simulate
 from driftbandits.policy import History
-from driftbandits.studies.catalogue import parse_policy, parse_world
-from driftbandits.studies.races import choices
+from driftbandits.races.catalogue import parse_policy, parse_world
+from driftbandits.races.race import choices
 
 N, P = 3000, 0.9
 SMALL = NewsWorld(horizon=N, arms=6, initial_arms=3, max_ctr=P, decay_scale=0.1)

@@ -14,8 +14,8 @@ from driftbandits.decaying.policies.baselines import UCB, Exp3S, Random
 from driftbandits.decaying.policies.forgetting import DiscountedThompson, DiscountedUCB, SlidingUCB
 from driftbandits.loop import plainly, play_run, simulate
 from driftbandits.policy import History
-from driftbandits.studies.catalogue import DECAYING, parse_policy
-from driftbandits.studies.races import choices
+from driftbandits.races.catalogue import DECAYING, parse_policy
+from driftbandits.races.race import choices
 
 N = 1500
 SMALL = NewsWorld(horizon=N, arms=9, initial_arms=3, max_ctr=0.9, decay_scale=0.1)

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from driftbandits import NewsWorld, Setting
-from driftbandits.compiler import run_compiled
+from driftbandits.compiler.run import run_compiled
 from driftbandits.decaying import DecayingUCB
 from driftbandits.decaying.policies.baselines import UCB
 from driftbandits.decaying.policies.forgetting import DiscountedUCB

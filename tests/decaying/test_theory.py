@@ -13,7 +13,7 @@ from driftbandits.decaying.proof.checks import LemmaViolated, audit, require, re
 from driftbandits.decaying.proof.linear import LinearWorld, distance_from_span
 from driftbandits.decaying.proof.sabotage import FAULTS, Sabotaged
 from driftbandits.decaying.theory import Theorem, kappa, printed_failure_bound, radius
-from driftbandits.studies.catalogue import parse_policy
+from driftbandits.races.catalogue import parse_policy
 
 WORLD = LinearWorld(horizon=20_000, arms=4, features=2)
 PROVED = parse_policy("decaying-ucb:features=2,multiplier=theorem", WORLD)

@@ -11,7 +11,7 @@ import pytest
 from helpers import interruptible
 
 from driftbandits import InputError, NewsWorld, run
-from driftbandits.compiler.sources import hash_sources
+from driftbandits.fingerprint import hash_sources
 from driftbandits.engine import cache
 from driftbandits.engine.jobs import Batch
 from driftbandits.engine.workers import Resources

@@ -131,7 +131,7 @@ def test_a_label_is_no_formula_in_the_csv(write):
 
 
 def test_the_starter_policy_runs_plain_and_compiled_and_can_be_plotted(tmp_path):
-    plain = shutil.copy(PACKAGE / "report/starter/my_policy.py", tmp_path)
+    plain = shutil.copy(PACKAGE / "book/starter/my_policy.py", tmp_path)
     fast = tmp_path / "fast.py"
     fast.write_text(
         (tmp_path / "my_policy.py")

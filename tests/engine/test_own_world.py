@@ -178,7 +178,7 @@ def test_an_instance_of_a_readers_class_is_refused_with_the_remedy():
 
 
 def test_the_starter_world_runs_plain_and_compiled(tmp_path):
-    plain = shutil.copy(PACKAGE / "report/starter/my_world.py", tmp_path)
+    plain = shutil.copy(PACKAGE / "book/starter/my_world.py", tmp_path)
     text = (tmp_path / "my_world.py").read_text()
     fast = tmp_path / "fast.py"
     fast.write_text(text.replace("\nclass", "\nimport driftbandits\n@driftbandits.compiled\nclass"))

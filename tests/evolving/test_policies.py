@@ -12,8 +12,8 @@ from driftbandits.evolving.policies import BE, RBAE, REC, GreedyOracle, Oracle
 from driftbandits.evolving.world import random_matrix
 from driftbandits.loop import plainly, simulate
 from driftbandits.policy import stream
-from driftbandits.studies.catalogue import EVOLVING, parse_policy
-from driftbandits.studies.races import choices
+from driftbandits.races.catalogue import EVOLVING, parse_policy
+from driftbandits.races.race import choices
 
 ARMS = np.arange(2)
 Diners = from_cell("evolving_model", "Diners")

@@ -3,7 +3,7 @@
 import runpy
 from pathlib import Path
 
-from driftbandits.report.course import Assignment
+from driftbandits.course import Assignment
 
 
 def edits(name, kind):

@@ -11,8 +11,8 @@ import pytest
 from homework.students import edited, edits
 
 from driftbandits.cli import main
-from driftbandits.report import course
-from driftbandits.report.course import Assignment, names
+from driftbandits import course
+from driftbandits.course import Assignment, names
 
 
 def refusal(capsys, *args):

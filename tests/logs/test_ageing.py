@@ -4,9 +4,9 @@ import pytest
 from helpers import public_data, refusal
 
 from driftbandits.cli import main
-from driftbandits.logs.ageing import ageing, replay_world
+from driftbandits.logs.ageing import ageing, log_world
 from driftbandits.logs.example import write_example
-from driftbandits.logs.read import LogOptions, read_log
+from driftbandits.logs.reading.read import LogOptions, read_log
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_the_examples_true_decay_and_arrivals_are_recovered(example):
     assert by_age.within[-1].mean == pytest.approx(truth, rel=0.15)
     assert by_age.pooled[-1].low > truth
 
-    articles = replay_world(log, by_age, 24_000).drawn(0, 0)
+    articles = log_world(log, by_age, 24_000).drawn(0, 0)
     assert articles.birth == pytest.approx(1 + 400 * (numbers - 6).clip(0), abs=1)
     expected_clicks = np.nansum(articles.rates_at(np.arange(50, 24_000, 100)), axis=0) * 100
     assert np.abs(expected_clicks - log.clicks).sum() < 0.1 * log.clicks.sum()

@@ -7,7 +7,7 @@ from driftbandits import InputError
 from driftbandits.logs import news_popularity
 from driftbandits.loop import simulate
 from driftbandits.studies import results_file
-from driftbandits.studies.catalogue import parse_policy
+from driftbandits.races.catalogue import parse_policy
 
 
 def test_a_steep_fall_is_fitted_by_both_laws():

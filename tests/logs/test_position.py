@@ -8,8 +8,8 @@ from driftbandits.cli import main
 from driftbandits.engine.results import Results
 from driftbandits.logs.ageing import ageing, smoothed_curves
 from driftbandits.logs.example import front_page
-from driftbandits.logs.read import LogOptions, read_log
-from driftbandits.studies import recommend
+from driftbandits.logs.reading.read import LogOptions, read_log
+from driftbandits.logs import recommend
 
 
 @pytest.fixture
@@ -134,7 +134,7 @@ def test_the_luck_of_the_runs_is_not_counted_as_error_in_the_curves():
 
 
 def test_resampling_keeps_the_showings_and_moves_the_clicks_by_their_noise(saved):
-    cells = read_log(saved(front_page()), LogOptions()).cells
+    cells = read_log(saved(front_page()), LogOptions()).counts
     for before, after in zip(cells, cells.resampled(np.random.default_rng(0)), strict=True):
         assert after["impressions"].equals(before["impressions"])
         moved = np.sum((after["clicks"] - before["clicks"]) ** 2)

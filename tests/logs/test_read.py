@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from driftbandits import InputError
-from driftbandits.logs import source
-from driftbandits.logs.read import LogOptions, read_log
+from driftbandits.logs.reading import source
+from driftbandits.logs.reading.read import LogOptions, read_log
 
 TIMES = pd.to_datetime(
     ["2024-02-28 09:00", "2024-02-29 13:30", "2024-03-01 00:00", "2024-03-02 18:15"]

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from driftbandits import InputError
 from driftbandits import notebook as nb
-from driftbandits.notebook import verdicts
-from driftbandits.notebook.verdicts import AGAINST, FOR, UNCLEAR, outcome
+from driftbandits.records import verdicts
+from driftbandits.records.verdicts import AGAINST, FOR, UNCLEAR, outcome
 from driftbandits.stats import Estimate
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from driftbandits.engine.results import Results
-from driftbandits.notebook import contests
+from driftbandits.studies import rival_words as contests
 from driftbandits.stats import Estimate
 
 REGRETS = {"Zero": [0, 0, 0], "Low": [10, 11, 12], "High": [20, 22, 24], "Top": [40, 44, 48]}

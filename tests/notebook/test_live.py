@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from driftbandits import notebook as nb
-from driftbandits.inputs import InputError
+from driftbandits.errors import InputError
 from driftbandits.notebook import figures, plots
-from driftbandits.report import sheets
+from driftbandits.edition import sheets
 
 ROWS = [
     {"n": n, "c": c, "policy": "UCB", "regret": nb.stats.Estimate(n * k, n * k - 1, n * k + 1, 5)}

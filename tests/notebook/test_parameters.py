@@ -7,7 +7,7 @@ import pytest
 from driftbandits import EvolvingWorld, InputError
 from driftbandits import notebook as nb
 from driftbandits.notebook import kinds
-from driftbandits.report.book import Book
+from driftbandits.book.contents import Book
 
 CELL = """
 profile: Profile = "quick"

@@ -3,9 +3,9 @@ import os
 import pytest
 from filelock import FileLock
 
-from driftbandits.report.book import Book
-from driftbandits.report.build import write_report
-from driftbandits.report.executed import gather
+from driftbandits.book.contents import Book
+from driftbandits.formats.forms import write_report
+from driftbandits.edition.gather import gather
 
 CHAPTER = """# %% [markdown]
 # # A chapter

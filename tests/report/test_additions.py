@@ -4,8 +4,8 @@ import pytest
 from helpers import refusal
 
 from driftbandits.cli import main
-from driftbandits.report.book import BuildError
-from driftbandits.report.pairs import sync
+from driftbandits.errors import BuildError
+from driftbandits.running.pairs import sync
 
 ENTRY = "@misc{mine, author = {Ann Example}, title = {Fading}, year = {2020}}"
 FINDINGS = """

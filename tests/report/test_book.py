@@ -13,14 +13,15 @@ from driftbandits import decaying
 from driftbandits import notebook as kit
 from driftbandits._released import MODULES, WORLD_METHODS
 from driftbandits.engine.workers import Resources
-from driftbandits.notebook import kinds, published
-from driftbandits.report.book import Book
-from driftbandits.report.cells import declared
-from driftbandits.report.execute import execute
-from driftbandits.report.kept import is_reusable
-from driftbandits.report.plan import inputs, plan
-from driftbandits.report.records import details, loose_ends, note, outputs
-from driftbandits.report.starter import write_copy
+from driftbandits.records import published
+from driftbandits.notebook import kinds
+from driftbandits.book.contents import Book
+from driftbandits.book.declarations import declared
+from driftbandits.running.execute import execute
+from driftbandits.running.kept import is_reusable
+from driftbandits.book.plan import inputs, plan
+from driftbandits.edition.notes import details, loose_ends, note, outputs
+from driftbandits.book.starter import write_copy
 
 BOOK = Book()
 

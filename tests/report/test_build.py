@@ -12,7 +12,7 @@ import pytest
 from helpers import interruptible, refusal
 
 from driftbandits.cli import main
-from driftbandits.report.execute import NOTEBOOK_METADATA
+from driftbandits.records.outputs import NOTEBOOK_METADATA
 
 
 def add_cell(book, source, chapter="evolving_one"):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from driftbandits.report.book import PAGES
+from driftbandits.folders import PAGES
 
 pytestmark = pytest.mark.slow
 

@@ -9,8 +9,8 @@ from driftbandits import stats
 from driftbandits.cli import main
 from driftbandits.notebook import above
 from driftbandits.notebook.claims import _recorded
-from driftbandits.notebook.outputs import plain
-from driftbandits.report.compare_estimates import Recorded, moves, p_value
+from driftbandits.records.outputs import plain
+from driftbandits.review.estimates import Recorded, moves, p_value
 
 
 def estimate(mean, half=1.0, n=100, name="gap"):

@@ -6,8 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 import driftbandits as db
-from driftbandits.notebook import chosen, entrants, outputs, plots
-from driftbandits.report.book import Book
+from driftbandits.studies import entrants
+from driftbandits.notebook import chosen, outputs, plots
+from driftbandits.book.contents import Book
 
 FUSSY = """
 class Fussy:

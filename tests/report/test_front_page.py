@@ -10,9 +10,10 @@ from browser import CHROMIUM, FLAGS, visit
 from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
 
-from driftbandits.report import front_page, records
-from driftbandits.report.book import Book
-from driftbandits.report.edition import edition
+from driftbandits.formats.html import front_page
+from driftbandits.edition import notes as records
+from driftbandits.book.contents import Book
+from driftbandits.edition.chapter import edition
 
 
 def stored(chapter):

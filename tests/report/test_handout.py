@@ -10,13 +10,13 @@ from helpers import refusal
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from pypdf import PdfReader
 
-from driftbandits.report import handout_browser
-from driftbandits.report.book import Book
-from driftbandits.report.build import FORMATS, write_report
-from driftbandits.report.executed import gather
-from driftbandits.report.handout_browser import VARIABLE
-from driftbandits.report.publish import publish
-from driftbandits.report.solutions import without_solutions
+from driftbandits.formats.pdf import browser as handout_browser
+from driftbandits.book.contents import Book
+from driftbandits.formats.forms import FORMATS, write_report
+from driftbandits.edition.gather import gather
+from driftbandits.formats.pdf.browser import VARIABLE
+from driftbandits.formats.publish import publish
+from driftbandits.edition.solutions import without_solutions
 
 WIDE = " + ".join(f"x_{{{number}}}" for number in range(24))
 FIRST = rf"""# The first

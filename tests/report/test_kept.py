@@ -5,10 +5,12 @@ import nbformat
 import pytest
 
 from driftbandits.engine.workers import Resources
-from driftbandits.report import execute, kept, launcher
-from driftbandits.report.book import Book
-from driftbandits.report.kept import in_cache, is_reusable
-from driftbandits.report.plan import Chapter, plan
+from driftbandits.running import execute
+from driftbandits.running import kept
+from driftbandits.running import kernels as launcher
+from driftbandits.book.contents import Book
+from driftbandits.running.kept import in_cache, is_reusable
+from driftbandits.book.plan import Chapter, plan
 
 EXECUTED = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")])
 

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from driftbandits.report import launcher
+from driftbandits.running import kernels as launcher
 
 PROBE = """
 import os, signal, sys, time

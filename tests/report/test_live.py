@@ -8,8 +8,8 @@ from nbformat.v4 import new_output
 
 from driftbandits import notebook as nb
 from driftbandits.notebook import figures
-from driftbandits.report import live
-from driftbandits.report.edition import Item
+from driftbandits.formats import live
+from driftbandits.edition.chapter import Item
 
 pytestmark = pytest.mark.usefixtures("chromium")
 LOOKS = """chart => ['.role-mark', '.role-axis'].map(

@@ -7,12 +7,12 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from driftbandits.report import records
-from driftbandits.report.archive import NOTEBOOK_METADATA
-from driftbandits.report.book import Book
-from driftbandits.report.build import write_html
-from driftbandits.report.edition import edition
-from driftbandits.studies.catalogue import DECAYING, EVOLVING
+from driftbandits.edition import notes as records
+from driftbandits.records.outputs import NOTEBOOK_METADATA
+from driftbandits.book.contents import Book
+from driftbandits.formats.forms import write_html
+from driftbandits.edition.chapter import edition
+from driftbandits.races.catalogue import DECAYING, EVOLVING
 
 NOT_PROSE = """pre, code, script, svg, select, .math, h1, h2, h3, h4, .admonition-title, .citation,
     .toctree-wrapper, .as-written, .live"""

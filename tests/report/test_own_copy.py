@@ -7,7 +7,7 @@ import pytest
 from helpers import refusal
 
 from driftbandits.cli import main
-from driftbandits.report.starter import write_copy
+from driftbandits.book.starter import write_copy
 
 NASTY = [
     "<script>window.hit=1</script><img src=x>",

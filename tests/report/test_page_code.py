@@ -11,10 +11,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from driftbandits.cli import main
-from driftbandits.report import records
-from driftbandits.report.book import Book
-from driftbandits.report.plan import inputs
-from driftbandits.report.solutions import is_solution
+from driftbandits.edition import notes as records
+from driftbandits.book.contents import Book
+from driftbandits.book.plan import inputs
+from driftbandits.edition.solutions import is_solution
 
 BOOK = Book()
 FOLDS = {"none": ".tag_hide-input, .tag_solution", "solutions": ".tag_hide-input", "all": ".none"}

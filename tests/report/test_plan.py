@@ -2,7 +2,7 @@ import pytest
 from helpers import refusal
 
 from driftbandits import InputError
-from driftbandits.report.plan import plan, read_parameter_file
+from driftbandits.book.plan import plan, read_parameter_file
 
 
 def values(book, *overrides, text=None, encoding="utf-8", **options):

@@ -11,9 +11,9 @@ from helpers import refusal
 
 from driftbandits import InputError
 from driftbandits.cli import main
-from driftbandits.report.book import Book
-from driftbandits.report.publish import MANIFEST, publish
-from driftbandits.report.solutions import WITH, WITHOUT
+from driftbandits.book.contents import Book
+from driftbandits.formats.publish import MANIFEST, publish
+from driftbandits.edition.solutions import WITH, WITHOUT
 
 FIGURE = f"_images/{'a' * 64}.png"
 BUILD = "index.html", "_static/theme.css", FIGURE, "notebooks/a.ipynb", "data/a/x.csv"

@@ -11,9 +11,9 @@ import pytest
 from driftbandits.cli import main
 from driftbandits.logs.news_popularity import worlds
 from driftbandits.loop import simulate
-from driftbandits.notebook.contests import CLOCKS, OTHERS
-from driftbandits.report import records
-from driftbandits.studies.catalogue import parse_policy
+from driftbandits.studies.rival_words import CLOCKS, OTHERS
+from driftbandits.edition import notes as records
+from driftbandits.races.catalogue import parse_policy
 
 HORIZON, RUNS, SEED = 300, 3, 5
 

@@ -18,16 +18,18 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import driftbandits
 from driftbandits.cli import main
-from driftbandits.notebook.provenance import checkout_commit
-from driftbandits.report import changes, records, sheets
-from driftbandits.report.archive import NOTEBOOK_METADATA
-from driftbandits.report.book import Book
-from driftbandits.report.chapter_page import chapter_page
-from driftbandits.report.edition import edition
-from driftbandits.report.executed import gather
-from driftbandits.report.pages import write_pages
-from driftbandits.report.pairs import _for_storage
-from driftbandits.report.plan import plan
+from driftbandits.records.provenance import checkout_commit
+from driftbandits.edition import notes as records
+from driftbandits.edition import sheets
+from driftbandits.report import changes
+from driftbandits.records.outputs import NOTEBOOK_METADATA
+from driftbandits.book.contents import Book
+from driftbandits.formats.html.chapter_page import chapter_page
+from driftbandits.edition.chapter import edition
+from driftbandits.edition.gather import gather
+from driftbandits.formats.html.pages import write_pages
+from driftbandits.running.pairs import _for_storage
+from driftbandits.book.plan import plan
 
 MINE = """# %%
 from driftbandits import notebook as nb

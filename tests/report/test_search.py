@@ -7,7 +7,7 @@ import pytest
 from browser import phone
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from driftbandits.report.build import write_report
+from driftbandits.formats.forms import write_report
 
 SETTLED = """async () => {
     await window.MathJax?.startup?.promise;

@@ -3,11 +3,11 @@ import json
 import nbformat
 import pytest
 
-from driftbandits.inputs import InputError
-from driftbandits.report import seeds
-from driftbandits.report.book import Book
-from driftbandits.report.records import claims
-from driftbandits.report.seeds import BUILDS, across_seeds, is_swept
+from driftbandits.errors import InputError
+from driftbandits.edition import seeds
+from driftbandits.book.contents import Book
+from driftbandits.edition.notes import claims
+from driftbandits.edition.seeds import BUILDS, across_seeds, is_swept
 
 
 def test_the_stored_counts_are_about_todays_claims():

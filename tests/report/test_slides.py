@@ -10,10 +10,12 @@ from bs4 import BeautifulSoup
 from helpers import refusal
 
 from driftbandits.cli import main
-from driftbandits.report import live, slides
-from driftbandits.report.book import Book, BuildError
-from driftbandits.report.edition import edition
-from driftbandits.report.slides_source import lectures
+from driftbandits.formats import live
+from driftbandits.formats.slides import decks as slides
+from driftbandits.book.contents import Book
+from driftbandits.errors import BuildError
+from driftbandits.edition.chapter import edition
+from driftbandits.formats.slides.source import lectures
 
 MODEL = Book().source("evolving_model").with_suffix(".ipynb")
 FAULTS = """async index => {

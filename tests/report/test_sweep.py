@@ -13,12 +13,12 @@ from helpers import interruptible, refusal
 from driftbandits import notebook as nb
 from driftbandits.cli import main
 from driftbandits.notebook.claims import _recorded
-from driftbandits.notebook.outputs import plain
-from driftbandits.report.plan import Chapter, Selection
-from driftbandits.report.sweep_folder import MANIFEST, SweepFolder
-from driftbandits.report.sweep_grid import Cell, grid
-from driftbandits.report.sweep_page import page
-from driftbandits.report.sweep_verdicts import Finished, as_csv, by_claim, deciding, headline
+from driftbandits.records.outputs import plain
+from driftbandits.book.plan import Chapter, Selection
+from driftbandits.review.sweep_folder import MANIFEST, SweepFolder
+from driftbandits.review.grid import Cell, grid
+from driftbandits.review.sweep_page import page
+from driftbandits.review.tally import Finished, as_csv, by_claim, deciding, headline
 from driftbandits.stats import Estimate
 
 CHAPTER = """# %%

@@ -12,7 +12,7 @@ from helpers import refusal
 
 from driftbandits import Results
 from driftbandits.cli import main
-from driftbandits.studies.contest import Rules, standings
+from driftbandits.races.contest import Rules, standings
 
 POLICY = """import os, random, signal, sys, time
 class Mine:

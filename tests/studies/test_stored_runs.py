@@ -4,7 +4,7 @@ import pytest
 from driftbandits import EvolvingWorld, InputError, NewsWorld
 from driftbandits.loop import simulate
 from driftbandits.studies import results_file, unseen
-from driftbandits.studies.catalogue import parse_policy
+from driftbandits.races.catalogue import parse_policy
 from driftbandits.studies.protocols import STUDIES
 from driftbandits.studies.stored_runs import StoredRuns, describe
 

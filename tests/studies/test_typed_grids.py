@@ -5,7 +5,7 @@ import driftbandits as db
 from driftbandits.cli import main
 from driftbandits.engine.results import Tuned
 from driftbandits.engine.tuning import tuning_seed
-from driftbandits.studies.typed_grids import edges, parse_candidates
+from driftbandits.races.typed_grids import edges, parse_candidates
 
 WORLD = db.EvolvingWorld(horizon=60, matrix=[[0.2, 0.9, 0.5], [0.2, 0.9, 0.5]])
 FIXED = """

@@ -8,11 +8,12 @@ import sys
 import warnings
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pkgutil import resolve_name
 
 from driftbandits.cli.options import parse
-from driftbandits.report.launcher import head_start, uncollected
+from driftbandits.errors import BuildError, InputError
+from driftbandits.running.kernels import head_start
 
 
 @contextmanager
@@ -35,10 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # or Python spends a second tidying memory that is about to go
     args = parse(sys.argv[1:] if argv is None else argv)
     try:
-        with (
-            _interrupted_by_sigterm(),
-            head_start() if args.command.startswith(("report:", "sweep:")) else nullcontext(),
-        ):
+        with _interrupted_by_sigterm():
             return _run(args)
     except KeyboardInterrupt as stop:
         print("\ndriftbandits: interrupted; finished runs stay in the cache", file=sys.stderr)
@@ -46,13 +44,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(args: Namespace) -> int:
-    from driftbandits.inputs import InputError  # slow, so not before the options are known
-    from driftbandits.report.book import BuildError
-
+    if args.command.startswith(("report:", "sweep:")):
+        head_start()
     warnings.formatwarning = lambda message, *_, **__: f"driftbandits: warning: {message}\n"
     try:
-        with uncollected():
-            command = resolve_name(f"{__name__}.{args.command}")
+        gc.disable()  # imports leave no garbage, and would spend a fifth of their time looking for it
+        command = resolve_name(f"{__name__}.{args.command}")
+        gc.enable()
         command(args)
     except (InputError, OSError, BuildError) as error:
         print(f"driftbandits: {error}", file=sys.stderr)

@@ -2,8 +2,8 @@
 
 import argparse
 
-from driftbandits.report.book import BuildError
-from driftbandits.report.compare import compare
+from driftbandits.errors import BuildError
+from driftbandits.review.compare import compare
 
 
 def compare_command(args: argparse.Namespace) -> None:

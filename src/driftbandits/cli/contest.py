@@ -9,15 +9,15 @@ from driftbandits.cli.resources import resources_from
 from driftbandits.engine.own.loading import FILE_SPEC
 from driftbandits.engine.results import TOTALS
 from driftbandits.engine.specs import WorldSpec
-from driftbandits.inputs import InputError
-from driftbandits.studies.contest import (
+from driftbandits.errors import InputError
+from driftbandits.races.contest import (
     Contest,
     Rules,
     hold_contest,
     printable,
     standings,
 )
-from driftbandits.studies.entries import list_entries
+from driftbandits.races.entries import list_entries
 
 MOST_WARNINGS = 3  # shown for one entry
 

@@ -3,7 +3,7 @@
 import argparse
 import shlex
 
-from driftbandits.report.course import write_course
+from driftbandits.course import write_course
 
 NEXT = """\
 Give students the notebooks in release/. Keep source/, which has the answers and hidden tests.

@@ -2,7 +2,7 @@
 
 import argparse
 
-from driftbandits.report.starter import write_copy
+from driftbandits.book.starter import write_copy
 
 
 def init_command(args: argparse.Namespace) -> None:

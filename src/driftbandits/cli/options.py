@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from driftbandits import __version__
+from driftbandits.version import __version__
 
 # A test holds these three to the modules that own them, which are slow to import.
 PROFILES = ("quick", "standard", "paper")

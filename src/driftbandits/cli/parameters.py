@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from driftbandits.report.book import Book
+from driftbandits.book.contents import Book
 
 
 def parameter_file(args: argparse.Namespace, book: Book) -> Path | None:

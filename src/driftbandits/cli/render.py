@@ -2,9 +2,9 @@
 
 import argparse
 
-from driftbandits.report.book import find_book
-from driftbandits.report.build import FORMATS, prepare, write_report
-from driftbandits.report.executed import gather
+from driftbandits.book.contents import find_book
+from driftbandits.edition.gather import gather
+from driftbandits.formats.forms import FORMATS, prepare, write_report
 
 
 def render_command(args: argparse.Namespace) -> None:

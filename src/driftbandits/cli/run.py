@@ -14,15 +14,15 @@ from driftbandits.cli.tables import CsvFile
 from driftbandits.decaying.world import NewsWorld
 from driftbandits.engine.results import TOTALS, Results, Tuned
 from driftbandits.engine.specs import WorldSpec
+from driftbandits.errors import InputError
 from driftbandits.evolving.world import EvolvingWorld
-from driftbandits.inputs import InputError
-from driftbandits.logs import describe
-from driftbandits.logs.ageing import ageing, replay_world
-from driftbandits.logs.read import LogOptions, read_log
-from driftbandits.report.sheets import inert
-from driftbandits.studies import grids, recommend
-from driftbandits.studies.catalogue import parse_world
-from driftbandits.studies.races import Replication, entered, run_worlds
+from driftbandits.logs import describe, recommend
+from driftbandits.logs.ageing import ageing, log_world
+from driftbandits.logs.reading.read import LogOptions, read_log
+from driftbandits.races.catalogue import parse_world
+from driftbandits.races.race import Replication, entered, run_worlds
+from driftbandits.studies import grids
+from driftbandits.words import inert
 
 
 def _given(args: argparse.Namespace, options: dict[str, str]) -> dict[str, Any]:
@@ -113,7 +113,7 @@ def log_command(args: argparse.Namespace) -> None:
         if args.entries:
             raise InputError("no entry was ranked; use another log")
         return
-    world = replay_world(
+    world = log_world(
         log, by_age, stand_in.horizon if args.horizon else recommend.default_horizon(log)
     )
     if args.entries:

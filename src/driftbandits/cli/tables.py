@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from driftbandits.errors import InputError
 from driftbandits.files import Written, checksum, require_writable
-from driftbandits.inputs import InputError
 
 MANIFEST = ".driftbandits-csv.json"
 STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")  # even where the shell has sent them to a file

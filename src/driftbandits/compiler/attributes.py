@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from driftbandits.compiler.marks import CannotCompile, NotExact
 from driftbandits.compiler.readers.snapshot import make_tuple
-from driftbandits.compiler.sources import is_built_in
+from driftbandits.marks import CannotCompile, NotExact, is_built_in
 
 
 def is_numeric(value: Any) -> bool:

@@ -15,10 +15,10 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 import numba
+from numba.extending import register_jitable
 
 from driftbandits.compiler.assigned import assigned_names
 from driftbandits.compiler.attributes import for_python, is_numeric, kind, readers_attributes
-from driftbandits.compiler.inlining import INLINED
 from driftbandits.compiler.layout import Struct, packer, struct_class, unpacker
 from driftbandits.compiler.readers.pipeline import careful_helper, careful_options
 from driftbandits.compiler.readers.refusals import refusal
@@ -30,7 +30,10 @@ from driftbandits.compiler.readers.snapshot import (
     rebuild,
     snapshot,
 )
-from driftbandits.compiler.sources import FINGERPRINT, is_built_in
+from driftbandits.compiler.speed import lending, vectors  # noqa: F401 (they teach numba)
+from driftbandits.compiler.speed.inlining import INLINED
+from driftbandits.fingerprint import FINGERPRINT
+from driftbandits.marks import JITABLE, is_built_in
 
 
 class _ReadersCode(NamedTuple):
@@ -101,6 +104,9 @@ def _digest(text: str) -> str:
 
 
 def _compile(loop: Callable[..., Any], codes: Any, attributes: Any, on_disk: bool) -> _Program:
+    while JITABLE:
+        function, options = JITABLE.pop()
+        register_jitable(**options)(function)
     classes = [_register(code) for code in codes]
     assigned = assigned_names([loop, *(m for *_, methods in classes for m in methods.values())])
     rebound = [[name for name in values if name in assigned] for values in attributes]

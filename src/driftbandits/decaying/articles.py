@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
-from driftbandits.compiler import run_compiled
+from driftbandits.loop import quickly
+from driftbandits.marks import jitable
 from driftbandits.policy import Array, Unwatched, checkpoints
 from driftbandits.world import World
 
@@ -14,7 +14,7 @@ SQRT, EXPONENTIAL, RISE_FALL, RAMP, TABLE = range(5)
 SHAPES = {"sqrt": SQRT, "exponential": EXPONENTIAL, "rise-fall": RISE_FALL, "ramp": RAMP}
 
 
-@register_jitable(forceinline=True, error_model="numpy")
+@jitable(forceinline=True, error_model="numpy")
 def decay(shape: int, u: float) -> float:
     """The share of its peak click rate that an article has at scaled age `u`."""
     if shape == SQRT:
@@ -66,11 +66,11 @@ class Schedule(World):
 
     def best_in_bulk(self) -> Array:
         marks = checkpoints(self.horizon)
-        return run_compiled(_sum_best_rates, self, Unwatched(), Unwatched(), marks)
+        return quickly(_sum_best_rates, self, Unwatched(), Unwatched(), marks)
 
     def rates_at(self, rounds: ArrayLike) -> Array:
         """Click rates with shape (rounds, arms); NaN where an arm is not on offer."""
-        return run_compiled(_tabulate, self, Unwatched(), Unwatched(), np.array(rounds, np.int64))
+        return quickly(_tabulate, self, Unwatched(), Unwatched(), np.array(rounds, np.int64))
 
 
 def _sum_best_rates(articles: Schedule, _policy: object, _watcher: object, marks: Array) -> Array:

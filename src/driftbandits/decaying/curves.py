@@ -9,7 +9,7 @@ from pydantic import Field
 
 from driftbandits.decaying.articles import TABLE, Articles
 from driftbandits.decaying.world import DecayingWorld, Share
-from driftbandits.inputs import InputError
+from driftbandits.errors import InputError
 from driftbandits.policy import Array
 
 
@@ -54,7 +54,7 @@ class PoolWorld(CurveWorld):
         return self.articles(rows, birth, birth + max(1, round(self.lifetime * self.horizon)))
 
 
-class ReplayWorld(CurveWorld):
+class LogWorld(CurveWorld):
     """The same articles in every run, arriving and leaving at given shares of the horizon."""
 
     class Options(CurveWorld.Options):

@@ -4,16 +4,16 @@ import math
 from typing import Annotated, Any
 
 import numpy as np
-from numba.extending import register_jitable
 from pydantic import Field
 
 from driftbandits.inputs import Checked, Probability, Risk, Whole
+from driftbandits.marks import jitable
 from driftbandits.policy import Array
 
 SHORTEST_BLOCK = 16
 
 
-@register_jitable
+@jitable()
 def block_ceiling(clicks: Any, length: Any, tilt: Any, evidence: Any) -> Any:
     """φ: the largest later rate that a block with so many clicks leaves plausible."""
     return np.expm1(-(tilt * clicks + evidence) / length) / np.expm1(-tilt)

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
-from numba.extending import register_jitable
 from pydantic import Field
-from scipy.optimize import brentq
 
 from driftbandits.inputs import Checked, NonNegative, Number, Positive, Risk, Whole
+from driftbandits.marks import jitable
 
 
-@register_jitable
+@jitable()
 def radius(t: Any, delta: float, D: int, L_squared: float, S: float) -> Any:
     """The paper's C(t, δ), with D = d + 1, for one round or an array of them."""
     return 0.5 * np.sqrt(D * np.log((1 + t * L_squared) / delta)) + S
@@ -65,6 +64,8 @@ class Theorem(Checked):
             there = self.but(n=math.exp(log_n))
             bound = there.jensen_bound(largest_gap) if jensen else there.bound()
             return math.log(bound / largest_gap) - log_n
+
+        from scipy.optimize import brentq  # here, since the policies must load without SciPy
 
         return math.exp(brentq(excess, 0, 200)) if excess(0) > 0 else 1.0
 

@@ -7,7 +7,8 @@ from numpy.random import Generator
 from pydantic import Field, model_validator
 
 from driftbandits.decaying.articles import SHAPES, Articles
-from driftbandits.inputs import AnyCase, Arms, Checked, Horizon, InputError, Number, Probability
+from driftbandits.errors import InputError
+from driftbandits.inputs import AnyCase, Arms, Checked, Horizon, Number, Probability
 from driftbandits.policy import Array, Setting
 from driftbandits.world import WorldLaw
 

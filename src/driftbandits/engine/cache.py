@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from driftbandits.engine.jobs import Table
+from driftbandits.errors import InputError
 from driftbandits.files import write_atomically
-from driftbandits.inputs import InputError
 
 FORMAT = 2
 LIMIT = 10**9  # bytes, of runs and executed chapters together

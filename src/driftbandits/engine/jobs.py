@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from driftbandits.compiler import FINGERPRINT
 from driftbandits.engine.players import Players
 from driftbandits.engine.specs import OwnWorld, PolicySpec, WorldSpec
+from driftbandits.fingerprint import FINGERPRINT
 from driftbandits.policy import Array
 
 Table = dict[str, Array]

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from driftbandits.compiler import CannotCompile, NotExact, run_compiled
 from driftbandits.engine.own.fresh import Fresh
 from driftbandits.engine.own.guards import Guard, GuardedPolicy, with_the_line
 from driftbandits.engine.specs import (
@@ -19,8 +18,9 @@ from driftbandits.engine.specs import (
     runs_compiled,
     setting_of,
 )
-from driftbandits.inputs import InputError
-from driftbandits.loop import Outcome, plainly, play_run, simulate
+from driftbandits.errors import InputError
+from driftbandits.loop import Outcome, compiler, plainly, play_run, quickly, simulate
+from driftbandits.marks import CannotCompile, NotExact
 from driftbandits.policy import Watcher
 
 TRIAL_ROUNDS = 1000  # that a reader's compiled class first plays both ways
@@ -31,13 +31,12 @@ def _own_classes(world: WorldSpec, policy: PolicySpec) -> list[type]:
 
 
 def is_interpreted(world: WorldSpec, policy: PolicySpec) -> bool:
-    return not all(map(runs_compiled, _own_classes(world, policy)))
+    own = _own_classes(world, policy)
+    return bool(own) and not (all(map(runs_compiled, own)) and compiler())
 
 
 def _unguarded(loop: Callable[..., Any], *arguments: Any) -> Any:
-    return run_compiled(
-        loop, *[each.inner if isinstance(each, Guard) else each for each in arguments]
-    )
+    return quickly(loop, *[each.inner if isinstance(each, Guard) else each for each in arguments])
 
 
 class Players:

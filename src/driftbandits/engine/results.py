@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from driftbandits import stats
 from driftbandits.engine.jobs import Table
 from driftbandits.policy import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TOTALS = ("regret", "reward", "final_share")
 
@@ -129,26 +131,27 @@ class Results(Mapping[str, Table]):
                     f"{'About ' * bool(more)}{enough}, at this gap in regret."
                 )
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self) -> "pd.DataFrame":
         """One row per policy and run, with the columns of the command line's CSV."""
+        import pandas as pd  # here, since a race must run without it
+
         frames = [
             pd.DataFrame({"policy": label} | {c: table[c] for c in ("run", *TOTALS) if c in table})
             for label, table in self.items()
         ]
         return pd.concat(frames, ignore_index=True)
 
-    def summary(self) -> pd.DataFrame:
-        """Each policy's totals as text: means with 95% intervals."""
-        rows = {
-            label: {"runs": len(table["run"])}
-            | {c: str(self.mean(label, c)) for c in TOTALS if c in table}
-            for label, table in self.items()
-        }
-        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("policy").reset_index()
-
     def __repr__(self) -> str:
+        columns = [c for c in TOTALS if any(c in table for table in self.values())]
+        rows = [["policy", " runs", *columns]]
+        for label, table in self.items():
+            rows.append(
+                [label, str(len(table["run"])), *(str(self.mean(label, c)) for c in columns)]
+            )
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = [" ".join(map(str.rjust, row, widths)) for row in rows]
         notes = [tuned.sentence(label) for label, tuned in self.tuned.items()]
-        return "\n".join([self.summary().to_string(index=False), *notes, *self.doubts()])
+        return "\n".join([*lines, *notes, *self.doubts()])
 
 
 def by_world(comparisons: Sequence[Results]) -> Results:

@@ -10,7 +10,7 @@ from driftbandits.engine.cache import RunCache
 from driftbandits.engine.jobs import Batch, Job, Table, select
 from driftbandits.engine.stakes import with_stakes
 from driftbandits.engine.workers import Resources, compute
-from driftbandits.inputs import InputError
+from driftbandits.errors import InputError
 
 BATCH_ROUNDS = 1_000_000  # short runs are computed and stored together, up to this many rounds
 MAX_ROUNDS = 10**12

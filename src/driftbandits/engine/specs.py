@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from driftbandits.compiler import is_built_in, wants_compiling
 from driftbandits.engine.own.fresh import Fresh, OwnClass
 from driftbandits.engine.own.guards import GuardedWorld, with_the_line
 from driftbandits.engine.own.loading import ClassFile
+from driftbandits.marks import is_built_in, wants_compiling
 from driftbandits.policy import Array, Policy, Setting, stream
 from driftbandits.world import World, WorldLaw
 

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import chain
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -18,11 +18,13 @@ from joblib.externals import loky
 from platformdirs import user_cache_path
 from pydantic import Field
 
-from driftbandits.compiler import FINGERPRINT
+from driftbandits.engine.environment import variables
 from driftbandits.engine.jobs import Batch, Table
 from driftbandits.engine.own.loading import OwnCodeError
 from driftbandits.engine.own.modules import inside
-from driftbandits.inputs import Checked, InputError, Whole
+from driftbandits.errors import InputError
+from driftbandits.fingerprint import FINGERPRINT
+from driftbandits.inputs import Checked, Whole
 
 Finished = Iterator[tuple[int, Table]]
 """(position in the list of jobs, result), in order of completion."""
@@ -78,18 +80,6 @@ def _on_threads(jobs: Numbered, cores: int) -> Finished:
         yield from pool.imap_unordered(_numbered, jobs)
 
 
-@contextmanager
-def _safe_path() -> Iterator[None]:
-    """Pythons started meanwhile do not take a reader's random.py for the standard library's."""
-    before = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = before or "1"
-    try:
-        yield
-    finally:
-        if not before:
-            os.environ.pop("PYTHONSAFEPATH", None)
-
-
 def _end_with(parent: int) -> None:
     """A worker ends when its parent does, however that ends."""
 
@@ -106,12 +96,12 @@ def _on_processes(jobs: Numbered, cores: int) -> Finished:
     if min(cores, len(jobs)) < 2:
         yield from map(_numbered, jobs)
         return
-    with _safe_path():
+    with variables(PYTHONSAFEPATH="1"):
         pool = loky.ProcessPoolExecutor(
             min(cores, len(jobs)), initializer=_end_with, initargs=(os.getpid(),)
         )
     try:
-        with _safe_path():
+        with variables(PYTHONSAFEPATH="1"):
             futures = {pool.submit(_numbered, item): item[1] for item in jobs}
         for future in loky.as_completed(futures):
             yield _collect(future, futures[future])

@@ -4,21 +4,28 @@ import math
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from driftbandits.marks import jitable
 from driftbandits.policy import Array
 from driftbandits.world import World
 
 
-@register_jitable(error_model="numpy")
+@jitable(error_model="numpy")
 def step_size(t: float, delta: float, step_root: float) -> float:
     """γ_t = δ / t^(1/b). The paper has b = 2."""
     return delta / (math.sqrt(t) if step_root == 2 else t ** (1 / step_root))
 
 
-@register_jitable(error_model="numpy")
+@jitable(error_model="numpy")
+def clock(t: float, delta: float, step_root: float) -> float:
+    """Γ(t), the integral of the step size from round 1 to round t."""
+    power = 1 - 1 / step_root
+    return delta * (math.log(t) if power == 0 else (t**power - 1) / power)
+
+
+@jitable(error_model="numpy")
 def attract(shares: Array, arm: int, step: float) -> None:
     """A click on `arm` draws in users of the type that favours it, if there is such a type."""
     if arm < len(shares):

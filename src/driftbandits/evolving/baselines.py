@@ -42,7 +42,7 @@ class Thompson(Counting):
         return argmax(self.scores, arms, rng)
 
 
-class UCB(Counting):
+class UCBByType(Counting):
     """The click rate plus c √(log visits / showings). The default c is Hoeffding's, 1/√2."""
 
     def __init__(self, setting: Setting, c: NonNegative = 0.5**0.5) -> None:

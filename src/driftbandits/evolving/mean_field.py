@@ -1,25 +1,14 @@
 """The audience without its noise, for a fixed map from user types to arms."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
-from numba.extending import register_jitable
 from scipy.integrate import cumulative_trapezoid
 from scipy.linalg import expm
 
-from driftbandits.evolving.world import EvolvingWorld
+from driftbandits.evolving.audience import clock
+from driftbandits.evolving.world import EvolvingWorld, Map
 from driftbandits.policy import Array
-
-Map = Sequence[int] | Array
-"""The arm that each user type is shown."""
-
-
-@register_jitable(error_model="numpy")
-def clock(t: float, delta: float, step_root: float) -> float:
-    """Γ(t), the integral of the step size from round 1 to round t."""
-    power = 1 - 1 / step_root
-    return delta * (math.log(t) if power == 0 else (t**power - 1) / power)
 
 
 def greedy_map(world: EvolvingWorld) -> Array:

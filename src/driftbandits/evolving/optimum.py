@@ -4,13 +4,12 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.random import Generator
 
-from driftbandits.compiler import run_compiled
 from driftbandits.evolving.audience import Audience, attract, step_size
-from driftbandits.evolving.mean_field import Map
-from driftbandits.evolving.world import EvolvingWorld
+from driftbandits.evolving.world import EvolvingWorld, Map
+from driftbandits.loop import quickly
+from driftbandits.marks import jitable
 from driftbandits.policy import Array, Setting, Unwatched, argmax, never
 
 CELLS = 1000
@@ -22,7 +21,7 @@ def solvable(world: EvolvingWorld) -> bool:
     return world.n_types == 2 and world.horizon * len(world.matrix[0]) <= MAX_WORK
 
 
-@register_jitable(forceinline=True, error_model="numpy")
+@jitable(forceinline=True, error_model="numpy")
 def interpolate(values: Array, share: float) -> float:
     """Rounding to the nearest node instead would freeze the share, as a step is less than a cell."""
     position = share * (len(values) - 1)
@@ -30,7 +29,7 @@ def interpolate(values: Array, share: float) -> float:
     return values[node] + (position - node) * (values[node + 1] - values[node])
 
 
-@register_jitable(forceinline=True, error_model="numpy")
+@jitable(forceinline=True, error_model="numpy")
 def click_worth(later: Array, share: float, arm: int, step: float) -> float:
     """One click now, plus what the move of the audience is worth afterwards."""
     if arm > 1:
@@ -69,7 +68,7 @@ def _solve(
     audience = world.drawn()
     allowed = np.arange(audience.matrix.shape[1]) == np.reshape(arm_of, (2, 1))
     sizes = allowed, until, start, world.horizon, cells, stride
-    return run_compiled(_recurse, audience, Unwatched(), Unwatched(), *sizes)
+    return quickly(_recurse, audience, Unwatched(), Unwatched(), *sizes)
 
 
 def expected_reward(

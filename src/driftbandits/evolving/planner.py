@@ -3,19 +3,18 @@
 import math
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.random import Generator
 
-from driftbandits.evolving.audience import attract, step_size
+from driftbandits.evolving.audience import attract, clock, step_size
 from driftbandits.evolving.baselines import Counting
-from driftbandits.evolving.mean_field import clock
 from driftbandits.inputs import NonNegative, Probability
+from driftbandits.marks import jitable
 from driftbandits.policy import Array, Setting, argmax
 
 NODES = 12  # of the integral over the remaining rounds
 
 
-@register_jitable(error_model="numpy")
+@jitable(error_model="numpy")
 def persistence(flow: Array, share: float, elapsed: float) -> float:
     """How much of a small push to type 1's share remains after `elapsed` on the clock Γ."""
     middle = (flow[0, 0] + flow[1, 1]) / 2

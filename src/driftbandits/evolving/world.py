@@ -1,17 +1,20 @@
 """The evolving population of Deshpande, Jain and Moharir, section III."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.random import Generator
 from pydantic import BeforeValidator, Field, model_validator
 
+from driftbandits.errors import InputError
 from driftbandits.evolving.audience import Audience
-from driftbandits.inputs import Checked, Horizon, InputError, Number, Probability, literal
+from driftbandits.inputs import Checked, Horizon, Number, Probability, literal
 from driftbandits.policy import Array, Setting, stream
 from driftbandits.world import WorldLaw
 
+Map = Sequence[int] | Array
+"""The arm that each user type is shown."""
 MAX_SIDE = 200
 PAPER_MATRIX = ((0.8, 0.4), (0.2, 0.7))
 

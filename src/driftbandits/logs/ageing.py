@@ -6,10 +6,10 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from driftbandits import stats
-from driftbandits.decaying.curves import ReplayWorld
+from driftbandits.decaying.curves import LogWorld
 from driftbandits.logs import effects
-from driftbandits.logs.cells import AGE_EDGES, KNOTS, POSITIONS, Cells
-from driftbandits.logs.read import Log
+from driftbandits.logs.reading.counts import AGE_EDGES, KNOTS, POSITIONS, Counts
+from driftbandits.logs.reading.read import Log
 from driftbandits.policy import Array
 
 RESAMPLES, LEAST_ITEMS = 400, 5
@@ -73,15 +73,15 @@ def ageing(log: Log) -> Ageing:
     items = len(clicks)
     resampled = np.random.default_rng(0).multinomial(items, np.full(items, 1 / items), RESAMPLES)
     weights = np.vstack([np.ones(items), resampled])
-    cells = log.cells.by_age
-    cells = cells[arrived[cells["item"]]] if arrivals_only else cells
-    cells = cells.assign(part=np.searchsorted(starts, cells["part"], side="right") - 1)
-    varying = [name for name in ("position", "hour") if cells[name].nunique() > 1]
+    counts = log.counts.by_age
+    counts = counts[arrived[counts["item"]]] if arrivals_only else counts
+    counts = counts.assign(part=np.searchsorted(starts, counts["part"], side="right") - 1)
+    varying = [name for name in ("position", "hour") if counts[name].nunique() > 1]
     unadjusted = _relative(within_items(clicks, impressions, weights), items)
     within, by_position = unadjusted, np.ones(POSITIONS + 1)
     allowed: list[str] = []
     if len(starts) > 1 and np.sum(clicks.sum(axis=1) > 0) >= LEAST_ITEMS:
-        fitted, allowed = effects.separable(cells, varying)
+        fitted, allowed = effects.separable(counts, varying)
         within, by_position[: len(fitted.by_position)] = fitted.by_age, fitted.by_position
     else:
         within, varying = [each._replace(low=np.nan, high=np.nan) for each in within], []
@@ -114,9 +114,11 @@ def smoothed_curves(log: Log, by_age: Ageing) -> Array:
     shared = np.interp(ages, middles, [effect.mean for effect in by_age.within])
     if by_age.arrivals_only:
         shared[log.there_at_start] = 1
-    cells = log.cells.by_life
-    cells = cells.assign(impressions=cells["impressions"] * by_age.by_position[cells["position"]])
-    clicks, exposure = Cells.totals(cells, len(log.items), KNOTS)
+    counts = log.counts.by_life
+    counts = counts.assign(
+        impressions=counts["impressions"] * by_age.by_position[counts["position"]]
+    )
+    clicks, exposure = Counts.totals(counts, len(log.items), KNOTS)
     expected = exposure * shared
     one_click = (
         expected.sum() / clicks.sum()
@@ -132,10 +134,10 @@ def smoothed_curves(log: Log, by_age: Ageing) -> Array:
     return np.clip(curves, 0, 1)
 
 
-def replay_world(log: Log, by_age: Ageing, horizon: int) -> ReplayWorld:
+def log_world(log: Log, by_age: Ageing, horizon: int) -> LogWorld:
     """The log's items with their real arrivals and exits, and visitors spread evenly in time."""
     span = log.end.max()
-    return ReplayWorld.of(
+    return LogWorld.of(
         smoothed_curves(log, by_age),
         horizon=horizon,
         arms=len(log.items),

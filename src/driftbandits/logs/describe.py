@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from driftbandits.logs.ageing import LEAST_ITEMS, Ageing, clicks_needed
-from driftbandits.logs.read import Log
+from driftbandits.logs.reading.read import Log
 
 LEAST_CLICKS = 100  # for a trend
 RATES = ("age_from", "age_to", "rate", "relative", "low", "high")

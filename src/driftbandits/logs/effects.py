@@ -29,16 +29,16 @@ def _indicators(codes: Array, values: Array | None = None) -> sparse.csr_array:
     return sparse.csr_array((values, codes.astype(np.int32), rows), (len(codes), codes.max() + 1))
 
 
-def _maximise(design: sparse.csr_array, cells: pd.DataFrame) -> tuple[Array, Array, Array]:
+def _maximise(design: sparse.csr_array, counts: pd.DataFrame) -> tuple[Array, Array, Array]:
     """Newton's method, with each item's level solved for at every step.
 
     Returns the log effects, the inverse of the curvature, and each item's share of the gradient.
     """
-    clicks, item = cells["clicks"].to_numpy(float), cells["item"].to_numpy()
+    clicks, item = counts["clicks"].to_numpy(float), counts["item"].to_numpy()
     totals, logs = np.bincount(item, clicks), np.zeros(design.shape[1])
     ridge = RIDGE * np.eye(len(logs))
     for _ in range(50):
-        expected = cells["impressions"].to_numpy() * np.exp(design @ logs)
+        expected = counts["impressions"].to_numpy() * np.exp(design @ logs)
         expected *= (totals / np.maximum(np.bincount(item, expected), 1e-300))[item]
         mixes = (_indicators(item, expected).T @ design).toarray()
         curvature = (design.T @ (design * expected[:, None])).toarray()
@@ -53,31 +53,31 @@ def _maximise(design: sparse.csr_array, cells: pd.DataFrame) -> tuple[Array, Arr
     return logs, inverse, scores
 
 
-def _merged(cells: pd.DataFrame, factors: Sequence[str]) -> pd.DataFrame:
+def _merged(counts: pd.DataFrame, factors: Sequence[str]) -> pd.DataFrame:
     """Summed over the factors that are not fitted, which saves most of the work."""
     if len(factors) == 2:
-        return cells
-    weighted = cells.assign(age=cells["age"] * cells["impressions"])
+        return counts
+    weighted = counts.assign(age=counts["age"] * counts["impressions"])
     keys = ["item", "part", *factors]
     sums = weighted.groupby(keys, as_index=False)[["clicks", "impressions", "age"]].sum()
     return sums.assign(age=sums["age"] / sums["impressions"])
 
 
-def fit(cells: pd.DataFrame, factors: Sequence[str] = ()) -> Effects:
-    """`cells` has the columns of `Cells.by_age`, with `part` for the band of age.
+def fit(counts: pd.DataFrame, factors: Sequence[str] = ()) -> Effects:
+    """`counts` has the columns of `Counts.by_age`, with `part` for the band of age.
 
     An interval takes the larger of two variances: from the items' disagreement, and from the counts.
     """
-    cells = _merged(cells, factors)
-    band, shown = cells["part"].to_numpy(), cells["impressions"].to_numpy()
-    bands, items = band.max() + 1, cells["item"].nunique()
+    counts = _merged(counts, factors)
+    band, shown = counts["part"].to_numpy(), counts["impressions"].to_numpy()
+    bands, items = band.max() + 1, counts["item"].nunique()
     blocks = {"band": _indicators(band)[:, 1:]}
-    blocks |= {name: _indicators(cells[name].to_numpy())[:, 1:] for name in factors}
+    blocks |= {name: _indicators(counts[name].to_numpy())[:, 1:] for name in factors}
     if "position" in factors:  # or the positions would take the blame for a fall within a band
-        mean_age = np.bincount(band, shown * cells["age"]) / np.bincount(band, shown)
-        offset = np.log(cells["age"].to_numpy() / mean_age[band])
+        mean_age = np.bincount(band, shown * counts["age"]) / np.bincount(band, shown)
+        offset = np.log(counts["age"].to_numpy() / mean_age[band])
         blocks["slope"] = _indicators(band, offset)
-    logs, inverse, scores = _maximise(sparse.hstack(list(blocks.values()), "csr"), cells)
+    logs, inverse, scores = _maximise(sparse.hstack(list(blocks.values()), "csr"), counts)
     ends = np.cumsum([block.shape[1] for block in blocks.values()])
     found = dict(zip(blocks, np.split(logs, ends[:-1]), strict=True))
     centres, by_position = np.r_[0, found["band"]], np.ones(0)
@@ -85,7 +85,7 @@ def fit(cells: pd.DataFrame, factors: Sequence[str] = ()) -> Effects:
         within = np.bincount(band, shown * np.exp(found["slope"][band] * offset))
         centres += np.log(within / np.bincount(band, shown))
         by_position = np.exp(np.r_[0, found["position"]])
-        by_position /= np.average(by_position[cells["position"]], weights=shown)
+        by_position /= np.average(by_position[counts["position"]], weights=shown)
     counted = np.r_[0, inverse.diagonal()[: bands - 1]]
     scattered = np.r_[0, np.sum((scores @ inverse[:, : bands - 1]) ** 2, axis=0)]
     variance = np.maximum(counted, scattered * items / max(items - 1, 1))
@@ -94,12 +94,12 @@ def fit(cells: pd.DataFrame, factors: Sequence[str] = ()) -> Effects:
     return Effects([Estimate(*row, items) for row in ratios], by_position, counted[-1])  # type: ignore[call-arg]
 
 
-def separable(cells: pd.DataFrame, factors: Sequence[str]) -> tuple[Effects, list[str]]:
+def separable(counts: pd.DataFrame, factors: Sequence[str]) -> tuple[Effects, list[str]]:
     """The fit with each of these factors, in turn, that leaves the effect of age measurable."""
     kept: list[str] = []
-    best = plain = fit(cells)
+    best = plain = fit(counts)
     for factor in factors:
-        wider = fit(cells, [*kept, factor])
+        wider = fit(counts, [*kept, factor])
         if wider.variance <= INSEPARABLE * plain.variance:
             best, kept = wider, [*kept, factor]
     return best, kept

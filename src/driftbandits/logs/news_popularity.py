@@ -9,8 +9,8 @@ from scipy.optimize import curve_fit
 
 from driftbandits import stats
 from driftbandits.decaying.curves import PoolWorld
-from driftbandits.inputs import InputError
-from driftbandits.logs.source import scan, spelling
+from driftbandits.errors import InputError
+from driftbandits.logs.reading.source import scan, spelling
 from driftbandits.policy import Array
 
 SLICES, PER_HOUR = 144, 3

@@ -8,12 +8,14 @@ import shlex
 from itertools import groupby
 from typing import Any
 
-from driftbandits.inputs import InputError, unknown
-from driftbandits.notebook import kinds, published
-from driftbandits.notebook.declared import Declared, assignments, check, checked, kind_from
-from driftbandits.notebook.figures import forget_matplotlibrc
-from driftbandits.notebook.outputs import emit, plain
-from driftbandits.notebook.provenance import versions
+from driftbandits.errors import InputError, unknown
+from driftbandits.notebook import kinds
+from driftbandits.notebook.declared import Declared, check, checked, kind_from
+from driftbandits.notebook.outputs import emit
+from driftbandits.notebook.style import forget_matplotlibrc
+from driftbandits.records import published
+from driftbandits.records.outputs import assignments, plain
+from driftbandits.records.provenance import versions
 
 PROFILES = ("quick", "standard", "paper")
 INJECTED = "# Parameters\n"  # how papermill starts its cell
@@ -98,11 +100,19 @@ def _literal_cells(namespace: dict[str, Any]) -> list[list[ast.stmt]]:
     return cells
 
 
+def _injected(namespace: dict[str, Any]) -> list[str]:
+    cells = [cell for cell in namespace.get("In", []) if cell.startswith(INJECTED)][-1:]
+    return [name for cell in cells for name in assignments(ast.parse(cell).body)]
+
+
 def declared_in(namespace: dict[str, Any]) -> dict[str, Declared]:
     """A kernel is not told a cell's tags, so the parameters cell is known by what it holds."""
 
-    def likeness(cell: dict[str, Any]) -> tuple[bool, bool]:
-        return any(kind for _, kind in cell.values()), "profile" in cell or "seed" in cell
+    injected = _injected(namespace)
+
+    def likeness(cell: dict[str, Any]) -> tuple[bool, ...]:
+        usual, constants = "profile" in cell or "seed" in cell, all(map(str.isupper, cell))
+        return usual, bool(cell.keys() & injected), not constants, any(k for _, k in cell.values())
 
     if cells := [assignments(cell) for cell in _literal_cells(namespace)]:
         return {
@@ -135,9 +145,7 @@ def choose(
 ) -> Parameters:
     """Check and record the values that `namespace` has for the declared parameters."""
     global _in_force
-    injected = [cell for cell in namespace.get("In", []) if cell.startswith(INJECTED)][-1:]
-    named = [name for cell in injected for name in assignments(ast.parse(cell).body)]
-    for name in (*named, *by_profile):  # papermill only warns of a typo
+    for name in (*_injected(namespace), *by_profile):  # papermill only warns of a typo
         if name not in declared:
             raise unknown("parameter", name, declared)
     values = check(declared, namespace)

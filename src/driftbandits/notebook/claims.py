@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from driftbandits.inputs import InputError
-from driftbandits.notebook import verdicts
+from driftbandits.errors import InputError
 from driftbandits.notebook.chosen import Parameters, settings_and_changes
-from driftbandits.notebook.outputs import emit, plain, stable_name
-from driftbandits.notebook.verdicts import AGAINST, FOR, UNCLEAR, Comparison
-from driftbandits.notebook.words import as_code, listed, one_line
+from driftbandits.notebook.outputs import emit
+from driftbandits.records import verdicts
+from driftbandits.records.outputs import plain, stable_name
+from driftbandits.records.verdicts import AGAINST, FOR, UNCLEAR, Comparison
 from driftbandits.stats import Sampled, times_more
+from driftbandits.words import as_code, listed, one_line
 
 PAIRED_RUNS = 2000  # of an estimate, that are recorded so that `compare` can pair two builds
 
@@ -46,10 +47,6 @@ def _runs_remark(comparisons: Iterable[Comparison]) -> str:
     return f"About {max(filter(None, needed))} times the runs would settle {which}."
 
 
-def changes_remark(changed: list[str]) -> str:
-    return f"This run changes {listed(f'`{name}`' for name in changed)}." if changed else ""
-
-
 def _remarks(
     comparisons: Collection[Comparison], sides: list[str], caveat: str, changed: list[str]
 ) -> str:
@@ -63,17 +60,12 @@ def _remarks(
         remarks.append(_runs_remark(comparisons))
     if caveat:
         remarks.append(f"*Caveat:* {caveat}")
-    return " ".join([*remarks, changes_remark(changed)])
+    return " ".join([*remarks, verdicts.changes_remark(changed)])
 
 
 def to_test(p: Parameters, **changes: Any) -> str:
     """A sentence with the command that would test a claim."""
     return f"To test it, run {as_code(p._command(**changes))}."
-
-
-def emit_claim(row: dict[str, Any]) -> None:
-    text = "**{statement}** *Test:* {test} *Result:* {evidence} Verdict: **{verdict}**."
-    emit(text.format(**row), "claim", plain(row))
 
 
 def claim(
@@ -118,4 +110,5 @@ def claim(
         "outcome": outcome,
         "verdict": verdicts.verdict(outcome, source, bool(changed)),
     }
-    emit_claim(row)
+    text = "**{statement}** *Test:* {test} *Result:* {evidence} Verdict: **{verdict}**."
+    emit(text.format(**row), "claim", plain(row))

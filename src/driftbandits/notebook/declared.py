@@ -8,8 +8,9 @@ from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 from pydantic import BeforeValidator, create_model
 
 from driftbandits.decaying.world import NewsWorld
+from driftbandits.errors import InputError
 from driftbandits.evolving.world import EvolvingWorld
-from driftbandits.inputs import Checked, InputError, Number, Whole, literal
+from driftbandits.inputs import Checked, Number, Whole, literal
 from driftbandits.notebook import kinds
 
 
@@ -27,17 +28,6 @@ _CHECKED_TOGETHER: dict[Any, dict[str, Any]] = {
     EvolvingWorld: {"matrix": kinds.Matrix, "initial": kinds.Shares},
     NewsWorld: {"arms": kinds.Arms, "initial_arms": kinds.Arms},
 }
-
-
-def assignments(statements: list[ast.stmt]) -> dict[str, tuple[ast.expr, ast.expr | None]]:
-    """Each name's first assignment: its expression and its annotation."""
-    found: dict[str, tuple[ast.expr, ast.expr | None]] = {}
-    for node in statements:
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                if isinstance(target, ast.Name):
-                    found.setdefault(target.id, (node.value, getattr(node, "annotation", None)))
-    return found
 
 
 def kind_from(annotation: Any, names: Mapping[str, Any]) -> Any:

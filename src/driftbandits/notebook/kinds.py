@@ -8,12 +8,12 @@ from pydantic import BeforeValidator, Field
 from driftbandits import inputs
 from driftbandits.decaying.policies.decaying_ucb import FeatureCount as Features
 from driftbandits.decaying.world import NewsWorld, Shape, Share
+from driftbandits.errors import InputError
 from driftbandits.evolving.world import EvolvingWorld, Matrix, Shares, Step, StepRoot
 from driftbandits.inputs import (
     AnyCase,
     Arms,
     Horizon,
-    InputError,
     NonNegative,
     Positive,
     Probability,
@@ -22,7 +22,7 @@ from driftbandits.inputs import (
     Whole,
     literal,
 )
-from driftbandits.studies.typed_grids import parse_candidates
+from driftbandits.races.typed_grids import parse_candidates
 
 __all__ = [
     "Arms", "DateOrder", "Encoding", "Features", "File", "Horizon", "Matrices", "Matrix",

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 from numpy.typing import ArrayLike
 
 from driftbandits import stats
 from driftbandits.engine.results import Results
-from driftbandits.notebook.figures import forget_matplotlibrc, show
-from driftbandits.notebook.words import one_line
+from driftbandits.notebook.style import PALETTE, apply
 from driftbandits.policy import checkpoints
+from driftbandits.words import one_line
 
 __all__ = [
     "BLACK", "BLUE", "BROWN", "GREEN", "GREY", "ORANGE", "PINK", "PURPLE", "RED", "SKY", "YELLOW",
@@ -24,9 +24,7 @@ __all__ = [
     "shades", "short_ticks",
 ]  # fmt: skip
 
-BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = sns.color_palette(
-    "colorblind"
-).as_hex()
+BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = PALETTE
 BLACK = "#222222"
 DASH_DOT_DOT = (0, (5, 1, 1, 1, 1, 1))
 LOOKS: dict[str, tuple[str, Any, str]] = {
@@ -65,13 +63,11 @@ SPARE_LOOKS = [
 ]
 OWN_COLOURS = ["#7a0177", "#00441b", "#67000d", "#08306b", "#8c6d00"]
 _own_looks: dict[str, tuple[str, Any, str]] = {}
-_plot_names = itertools.chain(["regret"], (f"regret-{number}" for number in itertools.count(2)))
 
 
 def figure(rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any) -> Any:
     """Axes on a figure that is narrow enough to be read on a phone."""
-    forget_matplotlibrc()
-    sns.set_theme("notebook", "whitegrid", "colorblind", font="DejaVu Sans", font_scale=0.92)
+    apply()
     canvas = Figure(figsize=(7, height), layout="constrained")
     return canvas.subplots(rows, columns, **options)
 
@@ -100,7 +96,7 @@ def look(label: str) -> dict[str, Any]:
 
 
 def line(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
-    """Join the points that are finite. seaborn's `lineplot` would take twenty times as long."""
+    """Join the points that are finite."""
     known = np.isfinite(y := np.asarray(y, float))
     ax.plot(np.asarray(x)[known], y[known], **style)
 
@@ -150,7 +146,8 @@ def log_scale(ax: Axes, axes: str) -> None:
 
 def shades(count: int) -> list[str]:
     """Colours from light to dark, for an ordered family of curves."""
-    return sns.color_palette("crest", count).as_hex()
+    scale = LinearSegmentedColormap.from_list("", ["#a0cc90", "#33858d", "#2c3172"])
+    return [to_hex(scale((k + 1) / (count + 1))) for k in range(count)]
 
 
 def curves(ax: Axes, results: Results, column: str = "regret") -> None:
@@ -181,16 +178,3 @@ def legend(ax: Any, columns: int = 3) -> None:
         columns = min(columns, max(1, 95 // (12 + max(map(len, labels)))))
     place = {"loc": "outside upper center", "ncols": columns, "frameon": False}
     canvas.legend(entries.values(), labels, handlelength=3, **place)
-
-
-def regret_figure(results: Results, path: Any = None) -> None:
-    ax = figure(height=3.2 + 0.1 * len(results))
-    curves(ax, results)
-    legend(ax, columns=3 if max(map(len, results)) < 20 else 1)
-    if path is not None:
-        ax.figure.savefig(path, dpi=130)
-        return
-    runs = results.mean(next(iter(results))).n
-    caption = f"Regret as it builds up: means of {runs} paired runs with 95% intervals."
-    alt = "Each policy's regret against the round, with shaded intervals."
-    show(ax, next(_plot_names), caption, alt=alt)

@@ -2,8 +2,9 @@
 
 import inspect
 
-from driftbandits.notebook.outputs import emit, stable_name
-from driftbandits.notebook.words import one_line
+from driftbandits.notebook.outputs import emit
+from driftbandits.records.outputs import stable_name
+from driftbandits.words import one_line
 
 
 def say(text: str) -> None:

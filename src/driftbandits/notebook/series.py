@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex
 from matplotlib.container import BarContainer, ErrorbarContainer
 from matplotlib.lines import Line2D
 
-from driftbandits.notebook.outputs import plain
+from driftbandits.records.outputs import plain
 
 MAX_POINTS, DIGITS = 50_000, 6  # in a figure; of a number
 FEWEST = 250  # that a series is thinned to

@@ -1,37 +1,23 @@
 """Tables that are shown rounded and recorded in full."""
 
-import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from driftbandits.notebook.outputs import emit, plain, stable_name
-from driftbandits.notebook.words import one_line
+from driftbandits.notebook.outputs import emit
+from driftbandits.records.outputs import as_json, stable_name
 from driftbandits.stats import Estimate
+from driftbandits.words import markdown_table, one_line
 
 Rows = Mapping[Any, Mapping[Any, Any]]
-
-
-def markdown_table(rows: Iterable[Iterable[Any]], header: Iterable[Any]) -> str:
-    def cell(value: Any) -> str:
-        text = f"{value:,}" if isinstance(value, int) and not isinstance(value, bool) else value
-        return one_line(str(text)).replace("|", r"\|")
-
-    lines = [[cell(value) for value in row] for row in (header, *rows)]
-    lines.insert(1, ["---"] * len(lines[0]))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def columns_of(rows: Rows) -> list[Any]:
     fullest_first = sorted(rows.values(), key=len, reverse=True)
     return list(dict.fromkeys(column for row in fullest_first for column in row))
-
-
-def as_json(header: list[Any], body: Any) -> str:
-    return json.dumps(plain({"columns": header, "rows": body}), ensure_ascii=False)
 
 
 def _rounded(value: Any, spec: str | None) -> Any:

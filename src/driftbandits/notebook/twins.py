@@ -7,8 +7,8 @@ import numpy as np
 from driftbandits.notebook import kinds
 from driftbandits.notebook.declared import checked
 from driftbandits.notebook.prose import say
-from driftbandits.notebook.words import verbatim
-from driftbandits.studies.races import choices
+from driftbandits.races.race import choices
+from driftbandits.words import verbatim
 
 
 def same_choices(world: Any, written: Any, fast: Any, *, seed: int = 0, runs: int = 1) -> None:

@@ -1,1 +1,1 @@
-"""The papers' grids and our contests as data, and their stored results."""
+"""This book's experiments, stored runs and helpers."""

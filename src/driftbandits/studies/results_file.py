@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from driftbandits.engine.results import TOTALS
+from driftbandits.errors import InputError
 from driftbandits.files import write_atomically
-from driftbandits.folders import BOOK
-from driftbandits.inputs import InputError
+from driftbandits.folders import RESULTS
 
 FORMAT = 1
-RESULTS = BOOK / "report" / "results"
 DECIMALS = 6
 
 

@@ -13,8 +13,8 @@ from driftbandits.engine.results import TOTALS, Results
 from driftbandits.engine.runner import run_jobs
 from driftbandits.engine.stakes import with_stakes
 from driftbandits.inputs import MAX_RUNS
+from driftbandits.races.race import Policies, labelled
 from driftbandits.studies import results_file
-from driftbandits.studies.races import Policies, labelled
 from driftbandits.world import WorldLaw
 
 

@@ -14,8 +14,8 @@ import numba
 import numpy as np
 from numba.core import ir, ir_utils, types
 
-from driftbandits.compiler.marks import NotExact
 from driftbandits.compiler.readers.refusals import at
+from driftbandits.marks import NotExact
 
 ANY, REAL, ROW = r"[bif]\d", r"[if]\d", "[bif]1"
 SHAPE = r"(i0|\((i0,?)+\))"

@@ -9,7 +9,6 @@ from numba.core.compiler_machinery import AnalysisPass, register_pass
 from numba.core.typed_passes import NativeLowering, NopythonRewrites, NopythonTypeInference
 from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 
-from driftbandits.compiler.inlining import INLINED, Inlined
 from driftbandits.compiler.readers.accepted import require_accepted
 from driftbandits.compiler.readers.lowering import CheckedLower
 from driftbandits.compiler.readers.refusals import (
@@ -18,6 +17,7 @@ from driftbandits.compiler.readers.refusals import (
     refuse_truncation,
     refuse_unset,
 )
+from driftbandits.compiler.speed.inlining import INLINED, Inlined
 
 
 def _as_pass(check: Callable[[Any], None]) -> Any:

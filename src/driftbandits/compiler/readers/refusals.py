@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numba.core import analysis, errors, ir, ir_utils, types
 
-from driftbandits.compiler.marks import CannotCompile, NotExact
 from driftbandits.compiler.readers.snapshot import Unusable
+from driftbandits.marks import CannotCompile, NotExact
 
 # numba wraps an error's text in a report for each level of the call. These marks survive that.
 _MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)

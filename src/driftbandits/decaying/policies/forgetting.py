@@ -6,7 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from driftbandits.decaying.policies.baselines import IndexPolicy
-from driftbandits.inputs import Horizon, InputError, NonNegative, Positive
+from driftbandits.errors import InputError
+from driftbandits.inputs import Horizon, NonNegative, Positive
 from driftbandits.policy import Array, Setting, argmax
 
 MAX_WINDOW = 10**8

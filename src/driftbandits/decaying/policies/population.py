@@ -7,8 +7,8 @@ may drift. One copy of the model is kept for each speed of drift, on the axis ca
 import math
 
 import numpy as np
-from numba.extending import register_jitable
 
+from driftbandits.marks import jitable
 from driftbandits.policy import Setting
 
 SHAPES = ("square root", "inverse", "inverse square", "exponential", "slow hump", "quick hump")
@@ -17,7 +17,7 @@ DRIFTS = (0, 32, 128, 512)  # how many times in a run old clicks fade by a facto
 LOYALTY = 0.8  # as they fade, how far the level stays with its own estimate, not the population's
 
 
-@register_jitable(forceinline=True, error_model="numpy")
+@jitable(forceinline=True, error_model="numpy")
 def curve(shape: int, u: float) -> float:
     """Shape number `shape` at scaled age u. The small floors keep any click possible."""
     if shape == 0:

@@ -1,8 +1,8 @@
 """An exact speed-up: Algorithm 1's arithmetic a row at a time, rounded in the same order."""
 
-from driftbandits.compiler.vectors import add_multiple, set_inverse_roots, set_product
 from driftbandits.decaying.articles import SQRT
 from driftbandits.decaying.policies.decaying_ucb import DecayingUCB
+from driftbandits.twofold import add_multiple, set_inverse_roots, set_product
 
 
 class RowWiseDecayingUCB(DecayingUCB):

@@ -7,8 +7,8 @@ level x has a slope s that wanders, on a clock u that may slow down with age.
 import math
 
 import numpy as np
-from numba.extending import register_jitable
 
+from driftbandits.marks import jitable
 from driftbandits.policy import Array
 
 # The settings. All but the power are logarithms; the rest of the vector is log g at each knot.
@@ -22,13 +22,13 @@ MEMORY = 2**16  # batches that are kept for the fit
 NUDGE = 1e-4
 
 
-@register_jitable(forceinline=True, error_model="numpy")
+@jitable(forceinline=True, error_model="numpy")
 def knot(age: float) -> float:
     """Where an age lies among the curve's knots, which are four times further apart each."""
     return min(math.log1p(age / 16) / math.log(4), KNOTS - 1.001)
 
 
-@register_jitable
+@jitable()
 def solve(system: Array) -> Array:
     """Gauss-Jordan on a positive definite matrix with its right side appended; BLAS is not portable."""
     for pivot in range(len(system)):

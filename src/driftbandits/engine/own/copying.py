@@ -20,7 +20,7 @@ import numpy as np
 
 from driftbandits.bytecode import names_in
 from driftbandits.engine.own.modules import Modules, apart
-from driftbandits.inputs import InputError
+from driftbandits.errors import InputError
 
 _KEPT = ("__name__", "__qualname__", "__module__", "__doc__", "__defaults__", "__kwdefaults__")
 _LOCKS = type(threading.Lock()), type(threading.RLock())

@@ -10,8 +10,9 @@ from numpy.random import Generator
 
 from driftbandits.engine.own.loading import at_line, blame
 from driftbandits.engine.own.modules import Modules
+from driftbandits.errors import InputError
 from driftbandits.folders import PACKAGE
-from driftbandits.inputs import MAX_ARMS, InputError
+from driftbandits.inputs import MAX_ARMS
 from driftbandits.policy import Array
 from driftbandits.world import World
 

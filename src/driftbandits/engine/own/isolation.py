@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from driftbandits.engine.own.loading import at_line, blame
-from driftbandits.inputs import InputError
+from driftbandits.errors import InputError
 
 MAX_OUTPUT = 10**6  # bytes
 GRACE = 1.0  # seconds in which an overdue process may say where it is

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from driftbandits.engine.own.modules import Modules, Sources, apart
 from driftbandits.engine.own.seeding import seeded
-from driftbandits.inputs import InputError, unknown
+from driftbandits.errors import InputError, unknown
 
 FILE_SPEC = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<params>.*))?)?")
 

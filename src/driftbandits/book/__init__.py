@@ -1,0 +1,1 @@
+"""What chapters there are, and with which parameters."""

@@ -1,0 +1,1 @@
+"""An edition as files. Nothing here runs a chapter."""

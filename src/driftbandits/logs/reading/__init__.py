@@ -1,0 +1,1 @@
+"""A click log, as people save it, read into counts."""

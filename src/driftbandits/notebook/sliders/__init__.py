@@ -1,0 +1,1 @@
+"""A figure with sliders, every position of which is computed beforehand."""

@@ -1,0 +1,1 @@
+"""Policies and worlds by name, races between them, and the class contest."""

@@ -1,1 +1,0 @@
-"""What runs the chapters, and turns executed notebooks into pages."""

@@ -1,0 +1,1 @@
+"""Kernels, and the execution and reuse of chapters."""

@@ -1,0 +1,66 @@
+"""Small pieces of text, and a reader's text kept from being read as anything else."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+_QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")  # as `repr` writes it
+_PLAIN = re.compile(r"[A-Za-z0-9 ,.:;()'+-]*")
+_FORMULA = re.compile(r"\s*[=+\-@]")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def listed(items: Iterable[Any], empty: str = "none") -> str:
+    *most, last = [str(item) for item in items] or [empty]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """1 run, or 2,000 runs."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def power_of_ten(value: float) -> str:
+    """2.0×10⁸, or 10⁸."""
+    digits, exponent = f"{value:.1e}".split("e")
+    raised = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{digits}×10{raised}".removeprefix("1.0×")
+
+
+def verbatim(text: Any, *, quoted: bool = False) -> str:
+    """A reader's text in a form that no Markdown, HTML or TeX in it can escape from.
+
+    With `quoted`, plain sentences stay as they are, and only the names that they quote are marked.
+    """
+    if quoted:
+        pieces = _QUOTED.split(text)
+        if all(_PLAIN.fullmatch(ours) for ours in pieces[::2]):
+            pieces[1::2] = [f"“{verbatim(name[1:-1])}”" for name in pieces[1::2]]
+            return "".join(pieces)
+    line = one_line(str(text))
+    if re.fullmatch(r"[^\W_](?:[^\W_]|[ .,=()+-])*", line):
+        return line
+    return as_code(line)
+
+
+def as_code(line: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}"
+
+
+def inert(value: Any) -> Any:
+    """A leading apostrophe keeps a spreadsheet from running a text as a formula."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def markdown_table(rows: Iterable[Iterable[Any]], header: Iterable[Any]) -> str:
+    def cell(value: Any) -> str:
+        text = f"{value:,}" if isinstance(value, int) and not isinstance(value, bool) else value
+        return one_line(str(text)).replace("|", r"\|")
+
+    lines = [[cell(value) for value in row] for row in (header, *rows)]
+    lines.insert(1, ["---"] * len(lines[0]))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
