@@ -17,8 +17,8 @@ from scipy.integrate import solve_ivp
 
 import driftbandits as db
 from driftbandits import notebook as nb
+from driftbandits.evolving.audience import clock
 from driftbandits.evolving.mean_field import (
-    clock,
     flow,
     greedy_map,
     oracle_map,

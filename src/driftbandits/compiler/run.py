@@ -106,7 +106,7 @@ def _digest(text: str) -> str:
 def _compile(loop: Callable[..., Any], codes: Any, attributes: Any, on_disk: bool) -> _Program:
     while JITABLE:
         function, options = JITABLE.pop()
-        register_jitable(**options)(function)
+        register_jitable(inline="never", **options)(function)
     classes = [_register(code) for code in codes]
     assigned = assigned_names([loop, *(m for *_, methods in classes for m in methods.values())])
     rebound = [[name for name in values if name in assigned] for values in attributes]

@@ -51,6 +51,7 @@ def _be_kernel(arguments: list[str], environment: dict[str, str]) -> None:
     if os.name == "posix":
         os.setsid()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    multiprocessing.set_start_method(None, force=True)  # the default again, for the chapter's own
     os.environ.clear()
     os.environ.update(environment | _BEFORE_IMPORTS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
