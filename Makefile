@@ -6,7 +6,11 @@ ifeq ($(BIN),.venv/bin)
 READY := .venv/.ready
 endif
 
-.PHONY: help install report test lint lab sync bench results lock
+# These need no browser and no cluster, and compile little.
+FAST := book edition engine/test_custom.py engine/test_fresh.py evolving/test_theorems.py logs \
+	notebook races studies decaying/test_theory.py decaying/test_world.py test_*.py
+
+.PHONY: help install report check test lint lab sync bench results lock
 .DEFAULT_GOAL := help
 
 help: ## List these commands
@@ -23,6 +27,9 @@ install: $(READY) ## Create .venv from the pinned versions
 
 report: $(READY) ## Build report/html (PROFILE=quick|standard|paper, ARGS='-p runs 50')
 	$(BIN)/driftbandits report --profile $(PROFILE) $(ARGS)
+
+check: lint ## Run the linters and the fast tests, in about a minute
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal $(addprefix tests/,$(FAST))
 
 test: $(READY) ## Run the tests, the check of the pairs, and nbval with no cached results
 	$(BIN)/python -m pytest -q -n 2 --dist worksteal tests
@@ -41,7 +48,7 @@ lab: $(READY) ## Open the chapters in JupyterLab
 sync: $(READY) ## Rewrite each .ipynb and its outputs from its .py (CHAPTERS='a b' for some)
 	$(BIN)/python -m driftbandits.review.pairs $(CHAPTERS)
 
-bench: $(READY) ## Measure the speed and memory targets
+bench: $(READY) ## Measure the speed and memory targets; fail on a regression
 	-@$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.txt -e '.[bench]'
 	$(BIN)/python tests/benchmarks/speed.py $(ARGS)
 

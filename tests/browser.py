@@ -13,8 +13,8 @@ from urllib.parse import unquote, urlparse
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
-from driftbandits.formats.pdf.handout import A4
 from driftbandits.formats.pdf.browser import find_browser
+from driftbandits.formats.pdf.handout import A4
 
 CHROMIUM = find_browser()
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]

@@ -2,6 +2,7 @@ import os
 
 import browser
 import pytest
+from books import book, site  # noqa: F401 (fixtures)
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from driftbandits.book.contents import Book
 from driftbandits.cli import main
 from driftbandits.loop import simulate
 from driftbandits.policy import History
-from driftbandits.book.contents import Book
 from driftbandits.races.catalogue import parse_policy
 
 

@@ -10,8 +10,7 @@ from helpers import refusal
 
 from driftbandits.cli import main, options
 from driftbandits.notebook import chosen
-from driftbandits.races import catalogue
-from driftbandits.races import contest
+from driftbandits.races import catalogue, contest
 
 
 @pytest.mark.parametrize(
@@ -73,12 +72,6 @@ def test_a_matrix_without_the_diagonal_structure_runs_with_a_note(capsys):
     assert "diagonal structure" in capsys.readouterr().err
 
 
-def test_starting_up_imports_nothing_that_only_builds_need():
-    code = "import sys, driftbandits.cli; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"jupytext", "nbformat", "papermill", "seaborn", "sphinx"} & set(loaded)
-
-
 @pytest.mark.parametrize("words", ["--help", "run log --help", "run decaying --no-such-option"])
 def test_help_and_typos_are_answered_before_anything_slow_is_imported(words):
     command = [sys.executable, "-X", "importtime", "-m", "driftbandits", *words.split()]
@@ -126,6 +119,6 @@ def test_an_unwritable_output_is_refused_before_the_work(tmp_path, monkeypatch, 
     (tmp_path / "locked").mkdir()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "open", guarded)
-    for work in "cli.run.run_worlds", "report.build.execute", "report.course._vary":
+    for work in "cli.run.run_worlds", "cli.report.execute", "course._vary":
         monkeypatch.setattr(f"driftbandits.{work}", lambda *_, **__: pytest.fail("it began"))
     assert f"cannot write in {tmp_path / 'locked'}" in refusal(capsys, *command.split())

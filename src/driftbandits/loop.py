@@ -1,5 +1,6 @@
 """The one loop that joins a world and a policy. The same source runs compiled and in plain Python."""
 
+import math
 import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -46,11 +47,16 @@ def play(
     outcomes: Generator,
     rng: Generator,
     marks: Array,
-) -> tuple[Array, Array, Array]:
-    """Return (regret, reward, first type's share) at each mark, and each type's last arm and switch."""
-    arms, original = np.empty(0, np.int64), np.empty(0, np.int64)
-    on_offer, last_arm = np.zeros(world.n_arms, np.int64), np.full(world.n_types, -1)
-    curves, last_switch = np.zeros((3, len(marks))), np.zeros(world.n_types, np.int64)
+    curves: Array,
+    last: Array,
+    on_offer: Array,
+) -> None:
+    """Fill in (regret, reward, first type's share) at each mark, and each type's last arm and switch.
+
+    The caller makes the arrays, since making them here would be slow to compile.
+    """
+    arms = original = np.empty(0, np.int64)
+    last_arm, last_switch = last[0], last[1]
     start, regret, earned = 1, 0.0, 0.0
     players = world, policy, watcher
     outcomes, rng = lent(outcomes, players), lent(rng, players)
@@ -59,8 +65,9 @@ def play(
             offer = _read_offer(world.offered(start), len(on_offer))
             if not same_arms(offer, arms):
                 # A changed offer is a new array, made while the old one lives: see `OfferAware`.
-                arms, original = offer, offer.copy()
-                on_offer[:] = 0
+                for each in original:
+                    on_offer[each] = 0
+                arms, original = offer, _read_offer(offer, len(on_offer))
                 for each in arms:
                     on_offer[each] = 1
             choices = lent(arms, players)
@@ -87,7 +94,6 @@ def play(
                 raise ValueError("the policy wrote into `arms`")
             start = stop
         curves[0, mark], curves[1, mark], curves[2, mark] = regret, earned, world.first_type_share()
-    return curves, last_arm, last_switch
 
 
 def plainly(loop: Callable[..., Any], *arguments: Any) -> Any:
@@ -141,14 +147,14 @@ def play_run(
     source = _rewound if call is quickly else stream
     streams = source(seed, run, "outcomes"), source(seed, run, "policy")
     marks = checkpoints(rounds or world.horizon)
-    curves, last_arm, last_switch = call(
-        play, world, policy, watcher or Unwatched(), *streams, marks
-    )
-    regret, reward, share = curves
+    curves, last = np.zeros((3, len(marks))), np.full((2, world.n_types), -1)
+    scratch = np.zeros(world.n_arms, np.int64)
+    call(play, world, policy, watcher or Unwatched(), *streams, marks, curves, last, scratch)
+    (regret, reward, share), (last_arm, last_switch) = curves, last
     regret = regret + (world.best_in_bulk() if best_in_bulk is None else best_in_bulk)
     totals = {"regret": regret[-1], "reward": reward[-1]}
     totals |= {"last_arm": last_arm, "last_switch": last_switch}
-    shares = {} if np.isnan(share[-1]) else {"final_share": share[-1], "share_curve": share}
+    shares = {} if math.isnan(share[-1]) else {"final_share": share[-1], "share_curve": share}
     return totals | shares | {"regret_curve": regret, "reward_curve": reward}
 
 

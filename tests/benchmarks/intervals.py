@@ -9,8 +9,8 @@ from driftbandits import EvolvingWorld, NewsWorld, Results, run
 from driftbandits.engine.results import by_world
 from driftbandits.engine.stakes import with_stakes
 from driftbandits.races.catalogue import DECAYING, EVOLVING, parse_policy
-from driftbandits.studies.grids import random_worlds
 from driftbandits.races.race import run_worlds
+from driftbandits.studies.grids import random_worlds
 
 SEED, REPEATS = 4242, 400  # the method was chosen on seed 901
 COPY = "a reader's copy of rec"
@@ -36,8 +36,8 @@ def judge(name, pool, samples):
         wrong[f"{a} - {b}"] = np.mean([each.side() * np.sign(gap) < 0 for each in found])
     for what, shares in ("means", means), ("differences", gaps):
         worst = min(shares, key=shares.get)
-        show(f"{name}: {what} ({worst})", 100 * shares[worst], "% cover", at_least=90)
-    show(f"{name}: signs", 100 * max(wrong.values()), "% wrong", at_most=5)
+        show(f"{name}: {what} ({worst})", 100 * shares[worst], "% cover", at_least=90, limit=90)
+    show(f"{name}: signs", 100 * max(wrong.values()), "% wrong", at_most=5, limit=5)
 
 
 def drawn(pool, specs, rows):
@@ -57,7 +57,7 @@ def coverage():
             if name == "the paper's matrix":
                 found = [race.mean("thompson") for race in samples]
                 width = max((each.high - each.low) / each.mean for each in found)
-                show("  Thompson's widest interval", width, "x its mean", at_most=1)
+                show("  Thompson's widest interval", width, "x its mean", at_most=1, limit=1)
     worlds = random_worlds(EvolvingWorld(), 3000, SEED)
     each = run_worlds(worlds, ["rec", "rec:by=means", "be", "rbae", "thompson"], 2, SEED, True)
     each = [

@@ -11,16 +11,16 @@ from pathlib import Path
 import numpy as np
 import waits
 from intervals import coverage
-from measuring import missed, seconds, show
+from measuring import regressions, seconds, show
 
 from driftbandits import EvolvingWorld, NewsWorld, run
 from driftbandits.decaying import DecayingUCB
 from driftbandits.decaying.policies.decaying_ucb import feature_speeds
 from driftbandits.loop import play_run, simulate
 from driftbandits.policy import stream
-from driftbandits.studies import grids
 from driftbandits.races.catalogue import parse_policy
 from driftbandits.races.race import run_worlds
+from driftbandits.studies import grids
 
 WORLD, C = NewsWorld(horizon=10**6), 0.1
 os.environ |= {"DRIFTBANDITS_CACHE": "off"}
@@ -205,4 +205,4 @@ if __name__ == "__main__":
         part()
     if jobs := [part for part in parts if part not in ALONE]:
         waits.measure(jobs)
-    sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
+    sys.exit(f"Regressions: {', '.join(regressions)}" if regressions else 0)

@@ -1,4 +1,4 @@
-"""What a reader waits for, as a ratio to version 0.1, which is run in turn on the same machine."""
+"""What a reader waits for, as a ratio to the last release, which is run in turn on the same machine."""
 
 import compileall
 import os
@@ -10,21 +10,23 @@ from pathlib import Path
 
 from measuring import seconds, show
 
-RELEASE = "b239408"
+from driftbandits.engine.tuning import flatten
+from driftbandits.studies import grids
+
+RELEASE = "d77b044"
 ROOT = Path(__file__).resolve().parents[2]
-# Version 0.1's module names, which both versions answer to.
+REGRESSION = 1.25  # single times vary by this much, so only a larger ratio fails
 PROTOCOL = """
 import resource, sys, time
-from driftbandits import NewsWorld
-from driftbandits.experiments import grids, runner, tuning
+from driftbandits import NewsWorld, run
 
-policies = tuning.flatten(grids.NEWS_GRID)
-runner.run_worlds([NewsWorld(horizon=1000)], policies, 1, 0)  # compiles
+runs, policies = int(sys.argv[1]), sys.argv[2:]
+run(NewsWorld(horizon=1000), policies, runs=1)  # compiles
 start = time.perf_counter()
-races = runner.run_worlds([NewsWorld(horizon=n) for n in grids.HORIZONS], policies, int(sys.argv[1]), 0)
+races = [run(NewsWorld(horizon=n), policies, runs=runs) for n in HORIZONS]
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 print(*(x for race in races for table in race.values() for x in table["regret"]))
-"""
+""".replace("HORIZONS", repr(grids.HORIZONS))
 
 
 class Version:
@@ -60,26 +62,27 @@ def both(scratch):
     return Version(ROOT, scratch / "now"), Version(released, scratch / "then")
 
 
-def compare(name, versions, job, repeats, at_most):
+def compare(name, versions, job, repeats, at_most=None):
     """`job(version, k)` gives its seconds. Taking turns cancels the machine's changes of pace."""
     pairs = [[job(version, k) for version in versions] for k in range(repeats)]
     now, then = map(statistics.median, zip(*pairs, strict=True))
     ratios = sorted(ours / theirs for ours, theirs in pairs)
     spread = f", {ratios[0]:.2f} to {ratios[-1]:.2f} in {repeats} pairs" * (repeats > 1)
+    unit = f"x ({now:.1f} s to {then:.1f} s{spread})"
     show(
-        name, statistics.median(ratios), f"x ({now:.1f} s to {then:.1f} s{spread})", at_most=at_most
+        name, statistics.median(ratios), unit, at_most=at_most, limit=max(REGRESSION, at_most or 0)
     )
 
 
 def commands(versions):
-    compare("--help", versions, lambda version, _: version.command("--help"), 5, 0.2)
+    compare("--help", versions, lambda version, _: version.command("--help"), 5)
     unknown = "report", "--no-such-option"
-    compare("An unknown option", versions, lambda v, _: v.command(*unknown, status=2), 5, 0.2)
+    compare("An unknown option", versions, lambda v, _: v.command(*unknown, status=2), 5)
 
 
 def builds(versions):
-    compare("The first `make report`", versions, lambda version, _: version.report(), 1, 1)
-    compare("`make report` with nothing changed", versions, lambda v, _: v.report(), 1, 0.2)
+    compare("The first `make report`", versions, lambda version, _: version.report(), 1, 0.75)
+    compare("`make report` with nothing changed", versions, lambda v, _: v.report(), 1)
 
 
 def rerun(versions):
@@ -89,7 +92,7 @@ def rerun(versions):
 
     for version in versions:
         job(version, -1)  # the first time compiles
-    compare("evolving_experiments with a new matrix", versions, job, 5, 0.5)
+    compare("evolving_experiments with a new matrix", versions, job, 5, 0.85)
 
 
 def plain_class(versions):
@@ -102,16 +105,16 @@ def plain_class(versions):
 
 
 def protocol(versions, runs=2):
-    regrets, peaks = [], []
+    regrets, peaks, policies = [], [], flatten(grids.NEWS_GRID)
 
     def job(version, _):
-        printed = version.python("-c", PROTOCOL, str(runs), DRIFTBANDITS_CACHE="off")
+        printed = version.python("-c", PROTOCOL, str(runs), *policies, DRIFTBANDITS_CACHE="off")
         took, peak, *found = printed.split()
         peaks.append(float(peak))
         regrets.append([round(float(regret), 6) for regret in found])
         return float(took)
 
-    compare(f"Figure 4's protocol, {runs} runs of its 20", versions, job, 1, 0.75)
+    compare(f"Figure 4's protocol, {runs} runs of its 20", versions, job, 1, 1.05)
     assert regrets[0] == regrets[1], "the two versions give other numbers"
     show("Its peak memory, compiler and all workers together", peaks[0], "MB", at_most=500)
 

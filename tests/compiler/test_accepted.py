@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from numba.extending import overload
 
-from driftbandits.marks import NotExact
-from driftbandits.compiler.run import run_compiled
 from driftbandits.compiler.readers import accepted
+from driftbandits.compiler.run import run_compiled
+from driftbandits.marks import NotExact
 from driftbandits.policy import Unwatched
 
 # x, y: floats. i, j: ints. p: a bool. F, G: rows of floats. I, J: of ints. B: of bools. M: a matrix.

@@ -10,10 +10,9 @@ import numpy as np
 import pytest
 from numba.extending import register_jitable
 
-from driftbandits.marks import CannotCompile
-from driftbandits.compiler.run import run_compiled
-from driftbandits.compiler.run import _programs
+from driftbandits.compiler.run import _programs, run_compiled
 from driftbandits.fingerprint import hash_sources
+from driftbandits.marks import CannotCompile
 from driftbandits.policy import Unwatched
 
 
@@ -181,11 +180,10 @@ def test_a_refusal_is_short_and_names_the_cause(step, attributes, words):
     ("path", "counts"),
     [
         ("loop.py", True),
-        ("paper/policies/deep.py", True),
-        ("races/catalogue.py", True),
+        ("decaying/policies/deep.py", True),
+        ("engine/workers.py", False),
         ("studies/grids.py", False),
         ("formats/html/pages.py", False),
-        ("_released/names.py", False),
     ],
 )
 def test_the_fingerprint_covers_simulation_source_only(tmp_path, path, counts):

@@ -11,10 +11,10 @@ import pytest
 from helpers import interruptible
 
 from driftbandits import InputError, NewsWorld, run
-from driftbandits.fingerprint import hash_sources
 from driftbandits.engine import cache
 from driftbandits.engine.jobs import Batch
 from driftbandits.engine.workers import Resources
+from driftbandits.fingerprint import hash_sources
 from driftbandits.folders import PACKAGE
 
 WORLD = NewsWorld(horizon=2000)
@@ -181,8 +181,8 @@ def test_no_worker_outlives_the_command(tmp_path, stop, status):
         assert select.select([command.stdout], [], [], 30)[0] and command.stdout.read() == b""
 
 
-def test_entries_from_another_version_of_the_writer_are_never_read(tmp_path, monkeypatch, computed):
-    writer = tmp_path / "package/engine/cache.py"
+def test_entries_from_other_simulation_code_are_never_read(tmp_path, monkeypatch, computed):
+    writer = tmp_path / "package/compiler/run.py"
     writer.parent.mkdir(parents=True)
     for version in "old", "new":
         writer.write_text(version)

@@ -7,7 +7,7 @@ from helpers import agrees, from_cell, history
 
 from driftbandits import EvolvingWorld, Setting, run
 from driftbandits.evolving.audience import attract
-from driftbandits.evolving.baselines import UCB, Thompson
+from driftbandits.evolving.baselines import Thompson, UCBByType
 from driftbandits.evolving.policies import BE, RBAE, REC, GreedyOracle, Oracle
 from driftbandits.evolving.world import random_matrix
 from driftbandits.loop import plainly, simulate
@@ -144,8 +144,8 @@ def test_be_by_hand_with_one_tau_holds_later_showings_against_the_kept_arm(tau, 
 
 def test_ucb_by_hand():
     rounds = [(0, 1), (0, 1), (0, 0), (0, 0), (1, 0)]  # indices 1/2 + b/2 and b, with b = c √log 6
-    assert taught(UCB(Setting(2, 1, 9), c=0.7), rounds) == 0
-    assert taught(UCB(Setting(2, 1, 9), c=0.8), rounds) == 1
+    assert taught(UCBByType(Setting(2, 1, 9), c=0.7), rounds) == 0
+    assert taught(UCBByType(Setting(2, 1, 9), c=0.8), rounds) == 1
 
 
 def test_thompson_by_hand():

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 from homework.students import edited, edits
 
-from driftbandits.cli import main
 from driftbandits import course
+from driftbandits.cli import main
 from driftbandits.course import Assignment, names
 
 

@@ -6,8 +6,8 @@ from helpers import public_data
 from driftbandits import InputError
 from driftbandits.logs import news_popularity
 from driftbandits.loop import simulate
-from driftbandits.studies import results_file
 from driftbandits.races.catalogue import parse_policy
+from driftbandits.studies import results_file
 
 
 def test_a_steep_fall_is_fitted_by_both_laws():

@@ -6,10 +6,10 @@ from helpers import refusal
 from driftbandits import ClickLog, NewsWorld
 from driftbandits.cli import main
 from driftbandits.engine.results import Results
+from driftbandits.logs import recommend
 from driftbandits.logs.ageing import ageing, smoothed_curves
 from driftbandits.logs.example import front_page
 from driftbandits.logs.reading.read import LogOptions, read_log
-from driftbandits.logs import recommend
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 
 from driftbandits import notebook as nb
-from driftbandits.errors import InputError
-from driftbandits.notebook import figures, plots
 from driftbandits.edition import sheets
+from driftbandits.errors import InputError
+from driftbandits.notebook import figures
+from driftbandits.records.outputs import VEGA_LITE
 
 ROWS = [
     {"n": n, "c": c, "policy": "UCB", "regret": nb.stats.Estimate(n * k, n * k - 1, n * k + 1, 5)}
@@ -25,14 +26,14 @@ def live(rows=ROWS, **changes):
 @pytest.fixture
 def spec(monkeypatch):
     made = {}
-    monkeypatch.setattr(figures, "publish", lambda forms, *_: made.update(forms[figures.VEGA_LITE]))
+    monkeypatch.setattr(figures, "publish", lambda forms, *_: made.update(forms[VEGA_LITE]))
     return made
 
 
 @pytest.mark.parametrize("form", [list, pd.DataFrame])
 def test_the_csv_has_every_position_with_its_interval(shown, form):
     live(form(ROWS))
-    rows = csv.DictReader(io.StringIO(sheets.numbers("figure", shown["figure"][1])))
+    rows = csv.DictReader(io.StringIO(sheets.numbers("figure", json.dumps(shown["figure"][1]))))
     assert [[row[k] for k in ("series", "at c", "x", "y", "low", "high")] for row in rows] == [
         ["UCB", "tuned", "10", "10", "9", "11"],
         ["UCB", "0.5", "10", "20", "19", "21"],
@@ -47,7 +48,7 @@ def test_the_axes_hold_every_position_and_policies_keep_their_colours(spec):
     scale = spec["encoding"]["y"]["scale"]
     assert scale["type"] == "log" and 0 < scale["domain"][0] < 3 and scale["domain"][1] > 41
     colours = spec["layer"][0]["encoding"]["color"]["scale"]["range"]
-    assert colours == [plots.ORANGE, plots.GREY]
+    assert colours == [nb.plots.ORANGE, nb.plots.GREY]
 
 
 def test_a_log_axis_that_would_hide_a_zero_stays_linear(spec):

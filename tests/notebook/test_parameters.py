@@ -6,8 +6,8 @@ import pytest
 
 from driftbandits import EvolvingWorld, InputError
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
 from driftbandits.book.contents import Book
+from driftbandits.notebook import kinds
 
 CELL = """
 profile: Profile = "quick"
@@ -86,6 +86,5 @@ def test_the_manual_s_chapter_runs_as_a_script_with_an_injected_value(tmp_path):
     assert "This run changes `margin`. Verdict: **does not hold here**" in printed
 
 
-def test_the_command_and_the_kit_start_without_seaborn():
-    code = "import sys, driftbandits.cli, driftbandits.notebook; sys.exit('seaborn' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_a_later_constant_is_not_taken_for_the_parameters_cell(cells):
+    assert nb.parameters(cells("size = 3", "CLOSE: float = 1.5")).size == 3

@@ -3,8 +3,8 @@ import pytest
 
 from driftbandits import EvolvingWorld, InputError, NewsWorld
 from driftbandits.loop import simulate
-from driftbandits.studies import results_file, unseen
 from driftbandits.races.catalogue import parse_policy
+from driftbandits.studies import results_file, unseen
 from driftbandits.studies.protocols import STUDIES
 from driftbandits.studies.stored_runs import StoredRuns, describe
 

@@ -197,7 +197,7 @@ def _add_run(commands: Any) -> None:
     log = _add_world(worlds, "log", "the items of your click log", horizon | LOG_OPTIONS)
     log.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel or Parquet")
     log.add_argument("--rates", metavar="FILE.csv", type=Path, help="write the table by age")
-    log.set_defaults(command="run:log_command")
+    log.set_defaults(command="log:log_command")
     horizon = {"horizon": "rounds in a run (default: 5000, or that of the world it subclasses)"}
     own = _add_world(
         worlds, OWN_WORLD, "your own class; add :key=value for its parameters", horizon

@@ -7,6 +7,8 @@ import numpy as np
 from driftbandits.compiler.readers.snapshot import make_tuple
 from driftbandits.marks import CannotCompile, NotExact, is_built_in
 
+_NUMBERS = {float: float, np.float64: float, int: int, np.int64: int}
+
 
 def is_numeric(value: Any) -> bool:
     if isinstance(value, tuple):
@@ -50,12 +52,12 @@ def _checked(name: str, value: Any, copied: list[Any]) -> Any:
 
 def kind(value: Any) -> Any:
     """What decides a value's compiled type, found faster than `numba.typeof` finds it."""
+    if same := _NUMBERS.get(type(value)):
+        return same
     if isinstance(value, np.ndarray):
         flags = value.flags
         return value.dtype, value.ndim, flags.writeable, flags.c_contiguous or (flags.f_contiguous,)
-    if isinstance(value, tuple):
-        return type(value), *map(kind, value)
-    return float if type(value) is np.float64 else int if type(value) is np.int64 else type(value)
+    return (type(value), *map(kind, value)) if isinstance(value, tuple) else type(value)
 
 
 def for_python(value: Any) -> Any:

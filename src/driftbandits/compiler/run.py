@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 import numba
 from numba.extending import register_jitable
 
-from driftbandits.compiler.assigned import assigned_names
 from driftbandits.compiler.attributes import for_python, is_numeric, kind, readers_attributes
 from driftbandits.compiler.layout import Struct, packer, struct_class, unpacker
+from driftbandits.compiler.reach import attributes_in
 from driftbandits.compiler.readers.pipeline import careful_helper, careful_options
 from driftbandits.compiler.readers.refusals import refusal
 from driftbandits.compiler.readers.snapshot import (
@@ -31,7 +31,7 @@ from driftbandits.compiler.readers.snapshot import (
     snapshot,
 )
 from driftbandits.compiler.speed import lending, vectors  # noqa: F401 (they teach numba)
-from driftbandits.compiler.speed.inlining import INLINED
+from driftbandits.compiler.speed.inlining import INLINED, Entry
 from driftbandits.fingerprint import FINGERPRINT
 from driftbandits.marks import JITABLE, is_built_in
 
@@ -48,7 +48,7 @@ class _Program(NamedTuple):
 
 
 _programs: dict[Any, _Program] = {}
-_registration = threading.Lock()
+_registration = threading.RLock()
 _serial = itertools.count()
 
 
@@ -92,6 +92,13 @@ def _register(code: Any) -> tuple[type[Struct], str, dict[str, Any]]:
     return made, str(next(_serial)), methods
 
 
+@cache
+def _reached(loop: Callable[..., Any], codes: Any, *operations: str) -> set[str]:
+    with _registration:
+        methods = [method for code in codes for method in _register(code)[2].values()]
+    return attributes_in([loop, *methods], *operations)
+
+
 def _entry(world: Any, policy: Any, watcher: Any, arguments: Any) -> Any:
     # `_compile` supplies the missing names in a copy of this function.
     first, second, third = pack0(world), pack1(policy), pack2(watcher)  # type: ignore[name-defined]  # noqa: F821
@@ -108,7 +115,7 @@ def _compile(loop: Callable[..., Any], codes: Any, attributes: Any, on_disk: boo
         function, options = JITABLE.pop()
         register_jitable(inline="never", **options)(function)
     classes = [_register(code) for code in codes]
-    assigned = assigned_names([loop, *(m for *_, methods in classes for m in methods.values())])
+    assigned = _reached(loop, codes, "STORE_ATTR")
     rebound = [[name for name in values if name in assigned] for values in attributes]
     names = {"__name__": __name__, "loop": numba.njit(loop, **INLINED)}
     identity = f"{loop.__module__} {loop.__qualname__}"
@@ -121,7 +128,7 @@ def _compile(loop: Callable[..., Any], codes: Any, attributes: Any, on_disk: boo
     entry = FunctionType(_entry.__code__, names)
     # numba names its cache file after the function and would not notice an edited method.
     entry.__qualname__ = f"{loop.__name__}_{_digest(identity)}"
-    dispatcher = numba.njit(entry, nogil=True, no_cfunc_wrapper=True)
+    dispatcher = numba.njit(entry, nogil=True, no_cfunc_wrapper=True, pipeline_class=Entry)
     if on_disk:
         with suppress(RuntimeError):  # numba found no writable folder, so each process compiles
             dispatcher.enable_caching()
@@ -151,7 +158,11 @@ def run_compiled(
     """
     objects = (world, policy, watcher)
     codes = tuple(map(_code, objects))
-    attributes = [_attributes(item, codes) for item in objects]
+    # Objects that differ only in what no method uses then share one program.
+    used = _reached(loop, codes, "LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR")
+    attributes = [
+        {k: v for k, v in _attributes(item, codes).items() if k in used} for item in objects
+    ]
     arguments = (*[tuple(values.values()) for values in attributes], rest)
     key = (loop, codes, *map(tuple, attributes), kind(arguments))
     program = _programs.get(key)

@@ -45,12 +45,8 @@ class _Kernel(AsyncKernelManager):
 
     def __init__(self, environment: dict[str, str]) -> None:
         super().__init__()
-        options = [
-            "--IPKernelApp.capture_fd_output=False",
-            "--log-level=ERROR",
-        ]  # progress gets out
-        # IPython puts the working folder after the standard library, so a random.py hides nothing.
-        options += ["--IPKernelApp.ignore_cwd=False", "-f", "{connection_file}"]
+        options = ["--log-level=ERROR", "-f", "{connection_file}"]
+        options.append("--IPKernelApp.capture_fd_output=False")  # so that progress gets out
         literally = {name: value.replace("$", "$$") for name, value in environment.items()}
         self._kernel_spec = KernelSpec(argv=options, env=literally, language="python")
         self.provisioner = _Forked(kernel_spec=self._kernel_spec, parent=self)
@@ -109,6 +105,10 @@ def attempts(
     """Each chapter as it finishes or fails. `tasks` label their progress bars."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     head_start()
+    at_once = min(resources.cores(), MAX_KERNELS)
+    if len(chapters) >= 4 * at_once and all(c.values.get("profile") != "paper" for c in chapters):
+        # There is work for every core to the end, and workers of their own would only compete.
+        resources = resources.but(jobs=resources.cores() // at_once)
     shared = resources.environment()
     kernels = [_Kernel(shared | {"DRIFTBANDITS_TASK": task}) for task in tasks]
 
@@ -122,7 +122,7 @@ def attempts(
             kernels[position].close()
         return Attempt(position, notebook, error, time.monotonic() - start)
 
-    with ThreadPool(min(resources.cores(), MAX_KERNELS)) as pool:
+    with ThreadPool(at_once) as pool:
         try:
             yield from pool.imap_unordered(one, range(len(chapters)))
         finally:

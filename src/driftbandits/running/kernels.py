@@ -54,6 +54,8 @@ def _be_kernel(arguments: list[str], environment: dict[str, str]) -> None:
     multiprocessing.set_start_method(None, force=True)  # the default again, for the chapter's own
     os.environ.clear()
     os.environ.update(environment | _BEFORE_IMPORTS)
+    # The working folder goes after the standard library, so that a random.py hides nothing.
+    sys.path.insert(next((k for k, p in enumerate(sys.path) if p.endswith("-packages")), 0), "")
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if forked := sys.modules.get("numpy.random"):
         forked.seed()  # or every fork would draw the same numbers

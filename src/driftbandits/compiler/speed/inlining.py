@@ -42,3 +42,28 @@ INLINED = {
     "no_cfunc_wrapper": True,
     "pipeline_class": Inlined,
 }
+
+
+class _Whole(JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if function.name.startswith("_ZN7cpython"):  # it only unpacks the arguments, once a run
+                function.attributes.add("noinline")
+                function.attributes.add("optnone")
+        super().add_ir_module(module)
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class Entry(Compiler):
+    """For the function that Python calls. One round of optimising does as well as numba's three."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
