@@ -33,7 +33,7 @@ def spec(monkeypatch):
 @pytest.mark.parametrize("form", [list, pd.DataFrame])
 def test_the_csv_has_every_position_with_its_interval(shown, form):
     live(form(ROWS))
-    rows = csv.DictReader(io.StringIO(sheets.numbers("figure", json.dumps(shown["figure"][1]))))
+    rows = csv.DictReader(io.StringIO(sheets.numbers("figure", shown["figure"][1]["data"])))
     assert [[row[k] for k in ("series", "at c", "x", "y", "low", "high")] for row in rows] == [
         ["UCB", "tuned", "10", "10", "9", "11"],
         ["UCB", "0.5", "10", "20", "19", "21"],
