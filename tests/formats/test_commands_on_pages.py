@@ -40,7 +40,7 @@ def test_a_lecturer_can_follow_their_page(tmp_path):
     follow("lecturers.md", tmp_path)
     unit = tmp_path / "unit"
     assert (unit / "class/slides/index.html").is_file()
-    assert (unit / "class/report.pdf").read_bytes().startswith(b"%PDF")
+    assert (unit / "handout/report.pdf").read_bytes().startswith(b"%PDF")
     grades = pd.read_csv(unit / "homework/grades.csv").query("assignment == 'rbae'")
     assert grades[["student_id", "score"]].to_numpy().tolist() == [["ada", 0]]
     assert set(pd.read_csv(unit / "ranks.csv")["policy"]) == {"ada", "rbae"}

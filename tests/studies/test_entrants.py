@@ -1,6 +1,7 @@
 """A reader's policy in the papers' chapters, which run here as plain scripts."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -72,12 +73,15 @@ def test_policies_join_the_figures_and_tables_and_move_no_claim(chapter, shown, 
     def of(*roles):
         return [details for role, _, details in shown if role in roles]
 
+    def claims():  # an untested claim gives a command, which repeats the reader's policies
+        return re.sub("driftbandits report [^`]*", "", json.dumps(of("claim")))
+
     play(chapter, **SMALL[chapter])
-    alone = json.dumps(of("claim"))
+    alone = claims()
     shown.clear()
     play(chapter, **SMALL[chapter], policy=["UCB", "ucb:c=0.1|1", fussy], worlds=chapter[:8])
     assert of("claim")
-    assert json.dumps(of("claim")) == alone
+    assert claims() == alone
     for label in "UCB (yours)", "ucb:c=0.1|1":
         assert any(label in figure["data"] for figure in of("figure"))
     assert {"your-policy-1", "your-policy-2"} <= {table["name"] for table in of("table")}
