@@ -51,11 +51,9 @@ class CsvFile:
             ):
                 return False
             for row in rows:
-                [
-                    float(cell or 0)
-                    for name, cell in zip(header, row, strict=True)
-                    if name != "policy"
-                ]
+                for name, cell in zip(header, row, strict=True):
+                    if name != "policy":
+                        float(cell or 0)  # raises unless it is a number
             return True
         return False
 

@@ -47,9 +47,8 @@ class Destination:
             )
         }
         built = (self.out / self._manifest).stat().st_mtime
-        for time in sorted(
-            times.values()
-        ):  # a copy of the folder gave them all new times, in a row
+        # A copy of the folder gave them all new times, in a row.
+        for time in sorted(times.values()):
             built = time if built < time < built + 0.05 else built
         return {name: [str(checksum(self.out / name))] * (times[name] <= built) for name in times}
 
