@@ -5,210 +5,314 @@
 #
 # The app must choose one of [three ways to learn](evolving_model.ipynb) before it knows whether
 # its restaurants are far apart in quality or neck and neck, and whether its keenest visitors are many
-# or few. {cite:t}`deshpande2019` try each of these cases and find RBAE ahead in all. This chapter
-# redraws every panel of their Figures 1 to 3, by default at their full size.
+# or few. {cite:t}`deshpande2019` try five such cases and find RBAE ahead in all. We guess the winner
+# with a pencil, and then rerun the five, which are their Figures 1 to 3.
 
 # %%
 import numpy as np
 
 import driftbandits as db
 from driftbandits import notebook as nb
-from driftbandits.engine.results import by_world
-from driftbandits.races.race import run_worlds
-from driftbandits.studies.entrants import Entrants
-from driftbandits.studies.grids import random_worlds
-from driftbandits.studies.two_types import standing
-from driftbandits.studies.walkthrough import rate_table
-
-from driftbandits.notebook.kinds import (  # isort: skip
-    Horizon, Matrices, Matrix, Policies, Probability, Profile, Runs, Seed, Shares, Step, StepRoot, Worlds
-)  # fmt: skip
+from driftbandits import studies
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = 5000
-runs: Runs = 500
-matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]  # the default is Figure 3's; we use it for 1a and 2a too
-close_matrix: Matrix = [[0.9, 0.8], [0.75, 0.85]]  # the default is our choice for 1b and 2b
-initial: Shares = None  # the shares for Figures 1 and 2; equal by default
-low_share: Probability = 0.1  # type 1's share for Figures 3a and 3b
-matrices: Matrices = 25
-runs_per_matrix: Runs = 50
-delta: Step = 0.01
-step_root: StepRoot = 2
-policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
-worlds: Worlds = "both"  # yours races here unless this is "decaying"
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = 5000
+runs: kinds.Runs = 500
+matrix: kinds.Matrix = [
+    [0.8, 0.4],
+    [0.2, 0.7],
+]  # the default is Figure 3's; we use it for 1a and 2a too
+close_matrix: kinds.Matrix = [[0.9, 0.8], [0.75, 0.85]]  # the default is our choice for 1b and 2b
+initial: kinds.Shares = None  # the shares for Figures 1 and 2; equal by default
+low_share: kinds.Probability = 0.1  # type 1's share for Figures 3a and 3b
+matrices: kinds.Matrices = 25
+runs_per_matrix: kinds.Runs = 50
+delta: kinds.Step = 0.01
+step_root: kinds.StepRoot = 2
+policy: kinds.Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
+worlds: kinds.Worlds = "both"  # yours races here unless this is "decaying"
 
 # %%
 p = nb.parameters(globals(), "evolving_experiments")
 world = p.world(db.EvolvingWorld)
-learners = {"REC": "rec", "BE": "be", "RBAE": "rbae"}
-policies = {"Oracle": "oracle", "Greedy-Oracle": "greedy-oracle"} | learners
-policies["REC by rates"] = "rec:by=means"
-contenders = [*learners, "REC by rates"]
-yours = Entrants(p, "evolving")
-
-# %% tags=["hide-input"]
-common, runs_text = ["horizon", "delta", "step_root"], nb.count(p.runs, "run")
-resized = ["matrix"] if np.shape(p.matrix) != (2, 2) else []  # random matrices take only its size
-rests_on = {
-    "1a": [*common, "matrix", "initial"],
-    "1b": [*common, "close_matrix", "initial"],
-    "1c": [*common, *resized, "initial"],
-    "3a": [*common, "matrix", "low_share"],
-    "3c": [*common, "matrix"],
-}
-
-
-def described(name, arms):
-    return f"as `{name}` sets it" if p.changed(name) else f"whose arms are {arms}"
-
-
-def panels(name, results, sample, figure, share_figure=None):
-    """Regret in full and close up, the share of type 1, and the numbers behind them."""
-    full, enlarged, share = nb.plots.figure(1, 3, height=3.3)
-    nb.plots.curves(full, results)
-    own = yours.among(results)
-    nb.plots.curves(enlarged, results.renamed({label: label for label in (*contenders, *own)}))
-    nb.plots.curves(share, results, "share")
-    full.set(title="every policy")
-    enlarged.set(title="the learners, enlarged", ylabel=None)
-    share.set(title="the audience")
-    nb.plots.legend(full, columns=3)
-    gaps = {rival: results.difference("RBAE", rival) for rival in contenders if rival != "RBAE"}
-    papers = f"Figures {figure} and {share_figure}" if share_figure else f"Figure {figure}"
-    changed = nb.listed((f"`{each}`" for each in p.changed(*rests_on[figure])), empty="")
-    origin = f"This run changes {changed} from our version of" if changed else "Compare"
-    bars = " with 95% intervals," * (results.mean("BE").n > 1)
-    your_runs = " Your run counts are under Your policy." * bool(own)
-    nb.show(
-        full,
-        f"{name}-curves",
-        f"""{standing("RBAE", gaps)}. Regret and the share of type 1,{bars} over {sample}. {origin}
-        the paper's {papers}.{your_runs}""",
-        alt="Each policy's regret, and its share of type 1, against the round.",
-    )
-    rows = {
-        nb.verbatim(k): {
-            "regret": results.mean(k),
-            "beyond RBAE's": results.difference(k, "RBAE") if k in gaps else None,
-            "final share of type 1": results.mean(k, "final_share"),
-        }
-        for k in results
-    }
-    caption = f"""Where the curves end, over {sample}. Differences are paired, and
-        {nb.ahead("BE", "REC", results.difference("BE", "REC"))}.{your_runs}"""
-    nb.table(f"{name}-totals", rows, caption, corner="policy")
-
 
 # %% [markdown]
-# The paper uses $\tau = \sqrt n$ for {prf:ref}`REC <algorithm-random>` and $\alpha = \beta = 3$ for
-# {prf:ref}`BE <algorithm-balanced>` and {prf:ref}`RBAE <algorithm-rejection-based>`, and so do we.
-# The text we worked from gives only the matrix of Figure 3, so **the default matrices for Figures 1
-# and 2 are our choice**, made to fit its descriptions.
+# ## A guess with a pencil
+#
+# A visitor of type $u$ clicks on arm $i$ with probability $\mu_{ui}$. A policy's *regret* is the clicks
+# that it loses in $n$ rounds by not showing each visitor their best arm. Each of the three learners
+# explores for a while and then commits. With the paper's thresholds:
+#
+# - {prf:ref}`REC <algorithm-random>` explores for $\sqrt n$ rounds in all.
+# - {prf:ref}`BE <algorithm-balanced>` shows each arm until it has $k = 3 \log n$ clicks.
+# - {prf:ref}`RBAE <algorithm-rejection-based>` drops an arm once it has $k$ rejections.
+#
+# Take one type with two arms, whose rates are $\mu > \mu'$. Each showing of the worse arm costs
+# $\mu - \mu'$. It takes about $k / \mu'$ showings to collect $k$ clicks there, and $k / (1 - \mu')$ to
+# collect $k$ rejections. If the type is half of the audience, REC shows it that arm $\sqrt n / 4$ times.
+
+
+# %%
+def cost_of_exploring(better, worse, n=5000):
+    k = 3 * np.log(n)
+    showings = {"REC": np.sqrt(n) / 4, "BE": k / worse, "RBAE": k / (1 - worse)}
+    return {label: (better - worse) * count for label, count in showings.items()}
+
+
+costs = {f"{a} and {b}": cost_of_exploring(a, b) for a, b in [(0.7, 0.2), (0.9, 0.8)]}
+caption = "The clicks that one type loses while each learner explores, in 5,000 rounds."
+nb.table("pencil", costs, caption, corner="rates", formats=".1f", settings=[])
+
+# %% [markdown]
+# BE pays dearly when the worse arm is rarely clicked, and RBAE when it is rarely rejected. REC looks
+# cheapest, but the pencil leaves out what it costs to commit to the *wrong* arm. For that we need a race.
+#
+# ## The race
+#
+# Two policies that know the rates join in. *Greedy-Oracle* shows each visitor their best arm. *Oracle*
+# shows everyone the arm with the highest rate of all, to grow the type that likes it.
 #
 # As printed, REC keeps the arm with the most clicks, which may just be the one that it showed most.
 # *REC by rates* divides by the showings first. The paper does not try it, but a claim to be best
-# should face it, so it joins every race.
-#
-# The intervals for REC, BE and RBAE reach further up than down. They allow for a rare wrong commitment that
-# the runs may have missed, as [Who wins where](evolving_winners.ipynb#what-an-interval-leaves-out) explains.
-#
-# ## The first matrix
-#
-# The paper begins with arms that are far apart. When the worse arm is rarely clicked, it is easy to
-# spot. That should suit REC's short exploration, and hurt BE, which must wait for that arm's clicks.
+# should face it.
 
 # %%
-apart = db.run(world, policies, runs=p.runs, seed=p.seed)
-apart = yours.join("first matrix", apart, contenders)
+learners = {"REC": "rec", "BE": "be", "RBAE": "rbae", "REC by rates": "rec:by=means"}
+policies = {"Oracle": "oracle", "Greedy-Oracle": "greedy-oracle"} | learners
+rivals = ["REC", "BE", "REC by rates"]
+yours = studies.Entrants(p, "evolving")
+races = {}
+
+
+def race(name, world):
+    results = db.run(world, policies, runs=p.runs, seed=p.seed)
+    races[name] = yours.join(name, results, learners)
+    return races[name]
+
 
 # %% tags=["hide-input"]
-first = "the chosen `matrix`" if p.changed("matrix") else "our far-apart matrix"
-rate_table("first-matrix", world, f"The first matrix, {described('matrix', 'far apart')}.")
-panels("first-matrix", apart, f"{runs_text} on the first matrix", "1a", "2a")
+common = ["horizon", "delta", "step_root"]  # the parameters that every result rests on
+
+
+def draw(name, results, caption, settings):
+    regret, share = nb.plots.figure(1, 2, height=3.3)
+    nb.plots.curves(regret, results)
+    nb.plots.curves(share, results, "share")
+    top = max(results.mean(label).mean for label in [*learners, *yours.among(results)])
+    regret.set(ylim=(0, 1.3 * top or 1))
+    nb.plots.legend(regret)
+    caption = f"{caption} The axis of regret is cut to fit the learners."
+    alt = "Each policy's regret, and the share of type 1, against the round."
+    nb.show(regret, f"{name}-curves", caption, alt=alt, settings=settings)
+
+
+# %% [markdown]
+# ## The first matrix
+#
+# The paper begins with arms that are far apart. The text that we worked from gives only the matrix of
+# its Figure 3, so **the default matrices here and in the next section are our choice**, made to fit
+# its descriptions.
+
+# %%
+studies.rate_table("first-matrix", world, "The first matrix.")
+first = race("first matrix", world)
+
+# %% tags=["hide-input"]
+on_first = [*common, "matrix", "initial"]
+draw("first-matrix", first, "The first matrix (after the paper's Figures 1a and 2a).", on_first)
+
+# %% [markdown]
+# A curve of regret is flat once every run has committed to the right arms. One that keeps climbing
+# holds runs that committed wrongly. Such runs are rare and costly, so a learner's interval
+# [reaches further up than down](evolving_winners.ipynb#what-an-interval-leaves-out).
+#
+# The paper finds RBAE best, REC second and BE last. Its figures are judged with REC as printed, and we
+# note where REC by rates would upset them.
+
+
+# %%
+def upsets(*names):
+    """A caveat, if REC by rates beats RBAE in any of these races."""
+    losses = nb.record("RBAE", "REC by rates", {name: races[name] for name in names}).losses
+    return nb.if_any(losses, "That is REC as printed. REC by rates beats RBAE ({}).")
+
+
+rbae_first, rec_second = nb.record("RBAE", "REC", first), nb.record("REC", "BE", first)
+nb.claim(
+    "far-apart-order",
+    "Paper 2",
+    "With arms far apart, RBAE is best, REC second and BE last (Figure 1a).",
+    test="On the first matrix.",
+    evidence=f"{nb.versus(first, 'RBAE', 'REC')}. {nb.versus(first, 'REC', 'BE')}.",
+    shown_in=["first-matrix-curves", "five-settings"],
+    comparisons=rbae_first.wins_all | rec_second.wins_all,
+    caveat=upsets("first matrix"),
+    settings=on_first,
+)
 
 # %% [markdown]
 # ## The second matrix
 #
-# The paper turns next to arms that are close. When all rates are high and near each other, clicks
-# come quickly and BE soon has enough. REC's $\sqrt n$ rounds say little about which arm is better.
+# The paper turns next to rates that are high and close together. At such rates, $\sqrt n$ rounds say
+# little about which arm is better, so it expects REC to fall far behind.
 
 # %%
 same_size = len(p.close_matrix) == world.n_types
-close_world = world.but(matrix=p.close_matrix, initial=p.initial if same_size else None)
-close = db.run(close_world, policies, runs=p.runs, seed=p.seed)
-close = yours.join("second matrix", close, contenders)
+second_world = world.but(matrix=p.close_matrix, initial=p.initial if same_size else None)
+studies.rate_table("second-matrix", second_world, "The second matrix.", "close_matrix")
+second = race("second matrix", second_world)
 
 # %% tags=["hide-input"]
-second = "the chosen `close_matrix`" if p.changed("close_matrix") else "our close matrix"
-rate_table(
-    "second-matrix", close_world, f"The second matrix, {described('close_matrix', 'close')}."
+on_second = [*common, "close_matrix", "initial"]
+draw("second-matrix", second, "The second matrix (after Figures 1b and 2b).", on_second)
+
+# %% tags=["hide-input"]
+near = [k for k in ("BE", "RBAE") if second.ratio("REC by rates", k).side(1.5) <= 0]
+nb.claim(
+    "close-rates-hurt-rec",
+    "Paper 2",
+    "With high, close rates, BE and RBAE are much better than REC (Figure 1b).",
+    test="On the second matrix, by a factor above 1.5.",
+    evidence=f"{nb.times(second, 'REC', 'BE')}, and {nb.times(second, 'REC', 'RBAE')}.",
+    shown_in=["second-matrix-curves", "five-settings"],
+    comparisons={f"REC ÷ {k}": nb.above(second.ratio("REC", k), 1.5) for k in ("BE", "RBAE")},
+    caveat=nb.if_any(near, "That is REC as printed. REC by rates is not so clearly behind {}."),
+    settings=on_second,
 )
-panels("second-matrix", close, f"{runs_text} on the second matrix", "1b", "2b")
 
 # %% [markdown]
 # ## Random matrices
 #
 # To avoid favouring anyone, the paper averages over random matrices. It does not say how they are
 # drawn. We draw every rate uniformly from $[0, 1]$ and move each row's largest to the diagonal.
-# Runs on one matrix resemble each other, so the intervals count matrices, not runs.
+# Runs on one matrix resemble each other, so `by_world` keeps one mean for each, and the intervals
+# count *worlds*, not runs.
 
 # %%
-drawn = random_worlds(world, p.matrices, p.seed)
-each_matrix = run_worlds(drawn, policies, p.runs_per_matrix, p.seed, independent=True)
-each_matrix = yours.join_each("random matrices", each_matrix, contenders)
-mixed = by_world(each_matrix)  # one mean for each matrix
+drawn = studies.random_worlds(world, p.matrices, p.seed)
+each = db.run_each(drawn, policies, runs=p.runs_per_matrix, seed=p.seed, independent=True)
+mixed = db.by_world(yours.join_each("random matrices", each, learners))
 
 # %% tags=["hide-input"]
-sample = (
-    f"{nb.count(p.matrices, 'random matrix', 'random matrices')} with "
-    f"{nb.count(p.runs_per_matrix, 'run')} per matrix"
+resized = ["matrix"] if np.shape(p.matrix) != (2, 2) else []  # random matrices take only its size
+on_random = [*common, *resized, "initial"]
+caption = (
+    f"Random matrices, with {nb.count(p.runs_per_matrix, 'run')} of each (after Figures 1c and 2c)."
 )
-panels("random-matrices", mixed, sample, "1c", "2c")
+draw("random-matrices", mixed, caption, on_random)
 
 # %% [markdown]
-# A uniform rate is sometimes tiny, and BE then explores for most of the run. So a mean over a few
-# matrices depends on how many such rates they hold. For the verdict we draw eight times as many, with
-# two runs on each. By default that is the standard profile's sample in
-# [Who wins where](evolving_winners.ipynb), which also tries another way to draw them.
+# A uniform rate is sometimes tiny, and the pencil says that BE then explores for most of the run. So a
+# mean over a few matrices depends on how many such rates they hold. For the verdict we draw eight times
+# as many, with two runs of each.
 
 # %%
-many = random_worlds(world, min(8 * p.matrices, 10_000), p.seed)
-wide = run_worlds(many, {k: policies[k] for k in contenders}, 2, p.seed, independent=True)
-wide = by_world(wide)
+many = studies.random_worlds(world, min(8 * p.matrices, 10_000), p.seed)
+wide = db.by_world(db.run_each(many, learners, runs=2, seed=p.seed, independent=True))
+races["random matrices"] = wide
 
 # %% tags=["hide-input"]
-wide_sample = f"{len(many):,} random matrices with 2 runs per matrix"
-nb.say(f"Over {wide_sample}, {nb.times(wide, 'BE', 'RBAE')}.")
+on_average = nb.record("RBAE", ["REC", "BE"], wide)
+nb.claim(
+    "random-matrices-order",
+    "Paper 2",
+    "Over random matrices RBAE is best, with BE close behind (Figure 1c).",
+    test="With rates uniform on [0, 1]; close means within a factor of 1.5.",
+    evidence=f"{on_average} {nb.times(wide, 'BE', 'RBAE')}.",
+    shown_in=["five-settings", "random-matrices-curves"],
+    comparisons=on_average.wins_all | {"BE ÷ RBAE": nb.below(wide.ratio("BE", "RBAE"), 1.5)},
+    caveat=upsets("random matrices"),
+    settings=on_random,
+)
 
 # %% [markdown]
 # ## Other audiences
 #
-# Back to the first matrix, but now type 1 starts from a *low share*. In the paper the keenest type is a
-# small minority, like the patrons of a restaurant that has just opened.
+# Back to the first matrix, but now type 1 starts from a *low share*, like the patrons of a restaurant
+# that has just opened. Then once more, with shares drawn at random in each run.
 
 # %%
 others = world.n_types - 1
 few = [p.low_share, *[(1 - p.low_share) / others] * others] if others else [1]
-newcomer = db.run(world.but(initial=few), policies, runs=p.runs, seed=p.seed)
-newcomer = yours.join("low share", newcomer, contenders)
+newcomer = race("low share", world.but(initial=few))
+anywhere = race("random shares", world.but(initial="random"))
 
 # %% tags=["hide-input"]
-panels("newcomer", newcomer, f"{runs_text} from a share of {few[0]:g}", "3a", "3b")
+on_shares = [*common, "matrix", "low_share"]
+draw("newcomer", newcomer, f"Type 1 starts at {few[0]:g} (after Figures 3a and 3b).", on_shares)
+
+# %% tags=["hide-input"]
+draw("random-shares", anywhere, "Random first shares (after Figure 3c).", [*common, "matrix"])
+
+# %% tags=["hide-input"]
+overall = nb.record("RBAE", rivals, races)
+other_shares = overall.only("low share", "random shares").against("REC", "BE")
+nb.claim(
+    "other-initial-shares",
+    "Paper 2",
+    "RBAE beats BE and REC from other initial shares (Figure 3).",
+    test=f"From a share of {few[0]:g}, and from random shares.",
+    evidence=other_shares,
+    shown_in=["five-settings", "newcomer-curves", "random-shares-curves"],
+    comparisons=other_shares.wins_all,
+    caveat=upsets("low share", "random shares"),
+    settings=on_shares,
+)
 
 # %% [markdown]
-# Finally, the same with shares drawn uniformly at random in each run.
+# ## What steering does
+#
+# The right-hand panels show the audience. The paper says that Oracle grows type 1 faster than any other
+# policy, and always pays for it with the most regret.
 
 # %%
-anywhere = db.run(world.but(initial="random"), policies, runs=p.runs, seed=p.seed)
-anywhere = yours.join("random shares", anywhere, contenders)
+pictured, rest = races | {"random matrices": mixed}, ["Greedy-Oracle", "REC", "BE", "RBAE"]
+oracle_highest = {
+    f"{measure} beside {label}'s, {name}": nb.above(results.difference("Oracle", label, column))
+    for name, results in pictured.items()
+    for label in rest
+    for measure, column in {"regret": "regret", "share": "final_share"}.items()
+}
 
 # %% tags=["hide-input"]
-panels("random-shares", anywhere, f"{runs_text} from random shares", "3c")
+shares = nb.record("Oracle", ["Greedy-Oracle", "RBAE"], pictured, "final_share").means
+rows = {name: shares[name] | {"Oracle's regret": r.mean("Oracle")} for name, r in pictured.items()}
+nb.table("five-shares", rows, "Type 1's final share, and what Oracle pays.", corner="setting")
+nb.claim(
+    "oracle-extremes",
+    "Paper 2",
+    "Oracle always has the most regret, and grows type 1 the most (Figures 1–3).",
+    test="Against each other policy, in all five settings. We chose the first two matrices.",
+    evidence=f"On regret: {nb.record('Oracle', rest, pictured)}",
+    shown_in=["five-shares", "five-settings"],
+    comparisons=oracle_highest,
+)
 
 # %% [markdown]
+# ## Verdict
+#
+# The paper concludes that RBAE is best. It must then beat each rival in all five settings, and
+# REC in both of its readings.
+
+# %%
+nb.table("five-settings", overall.means, "The learners' regrets.", corner="setting")
+nb.claim(
+    "rbae-beats-rivals",
+    "Paper 2",
+    "RBAE has less regret than REC and BE.",
+    test="In all five settings, and against both readings of REC.",
+    evidence=overall,
+    shown_in="five-settings",
+    comparisons=overall.wins_all,
+)
+nb.in_brief(overall, headline="Is RBAE the best of the learners?", about="rbae-beats-rivals")
+
+# %% [markdown]
+# Five settings are few. [Who wins where](evolving_winners.ipynb) maps other click rates.
+#
 # ## Your policy
 #
 # Give `policy` a [class of your own](own_policy.ipynb), or a built-in one, and it joins the races
@@ -219,180 +323,6 @@ panels("random-shares", anywhere, f"{runs_text} from random shares", "3c")
 yours.report()
 
 # %% [markdown]
-# ## Verdict
-#
-# Each of the paper's claims is a set of paired comparisons, and needs them all. Its
-# figures are judged with REC as printed. Its conclusion, that RBAE is best, must also face REC by rates.
-
-# %%
-cases = {
-    "first matrix": apart,
-    "second matrix": close,
-    "random matrices": mixed,
-    "low share": newcomer,
-    "random shares": anywhere,
-}
-judged = cases | {"random matrices": wide}
-
-
-def beats(case, better, worse):
-    return {f"{worse} − {better}, {case}": nb.above(judged[case].difference(worse, better))}
-
-
-rbae_first = {case: beats(case, "RBAE", "REC") | beats(case, "RBAE", "BE") for case in cases}
-rbae_best = {case: rbae_first[case] | beats(case, "RBAE", "REC by rates") for case in cases}
-in_order = beats("first matrix", "RBAE", "REC") | beats("first matrix", "REC", "BE")
-rec_far_behind = {f"REC / {k}": nb.above(close.ratio("REC", k), 1.5) for k in ("BE", "RBAE")}
-be_close_behind = {"BE / RBAE": nb.below(wide.ratio("BE", "RBAE"), 1.5)}
-oracle_highest = {
-    f"{label}'s {measure} ({case})": nb.above(results.difference("Oracle", label, column))
-    for case, results in cases.items()
-    for label in ("Greedy-Oracle", *learners)
-    for measure, column in {"regret": "regret", "share": "final_share"}.items()
-}
-
-
-# %% tags=["hide-input"]
-def regrets(results):
-    return nb.listed(f"{results.mean(label)} for {label}" for label in learners)
-
-
-def shown(*names):
-    return [f"{name}-{kind}" for name in names for kind in ("curves", "totals")]
-
-
-def by_rates(case):
-    return nb.ahead("RBAE", "REC by rates", judged[case].difference("RBAE", "REC by rates"))
-
-
-sides = {case: race.difference("RBAE", "REC by rates").side() for case, race in judged.items()}
-
-
-def only_as_printed(*names):
-    upsets = [f"{by_rates(case)} ({case})" for case in names if sides[case] > 0]
-    return f"This is for REC as printed: {nb.listed(upsets)}." if upsets else None
-
-
-nb.claim(
-    "far-apart-order",
-    "Paper 2",
-    "With arms far apart, RBAE is best, REC second and BE last (Figure 1a).",
-    test=f"On {first}.",
-    evidence=f"Regrets are {regrets(apart)} ({runs_text}).",
-    shown_in=shown("first-matrix"),
-    comparisons=in_order,
-    caveat=only_as_printed("first matrix"),
-    settings=rests_on["1a"],
-)
-nb.claim(
-    "close-rates-hurt-rec",
-    "Paper 2",
-    "With high, close rates, BE and RBAE are much better than REC (Figure 1b).",
-    test=f"On {second}, by a factor above 1.5.",
-    evidence=f"Regrets are {regrets(close)} ({runs_text}).",
-    shown_in=shown("second-matrix"),
-    comparisons=rec_far_behind,
-    caveat=None
-    if all(close.ratio("REC by rates", k).side(1.5) > 0 for k in ("BE", "RBAE"))
-    else f"This is for REC as printed: REC by rates has {close.mean('REC by rates')}.",
-    settings=rests_on["1b"],
-)
-nb.claim(
-    "random-matrices-order",
-    "Paper 2",
-    "Over random matrices RBAE is best, with BE close behind (Figure 1c).",
-    test="With rates uniform on [0, 1]; close means within a factor of 1.5.",
-    evidence=f"""Regrets are {regrets(wide)} ({wide_sample}), so
-    {nb.times(wide, "BE", "RBAE")}.""",
-    shown_in=["five-settings", *shown("random-matrices")],
-    comparisons=rbae_first["random matrices"] | be_close_behind,
-    caveat=only_as_printed("random matrices"),
-    settings=rests_on["1c"],
-)
-nb.claim(
-    "other-initial-shares",
-    "Paper 2",
-    "RBAE beats BE and REC from other initial shares (Figure 3).",
-    test=f"From a share of {few[0]:g}, and from random shares.",
-    evidence=f"""From {few[0]:g}, regrets are {regrets(newcomer)}. From random shares they are
-    {regrets(anywhere)} ({runs_text}).""",
-    shown_in=shown("newcomer", "random-shares"),
-    comparisons=rbae_first["low share"] | rbae_first["random shares"],
-    caveat=only_as_printed("low share", "random shares"),
-    settings=rests_on["3a"],
-)
-against = [name for name, each in oracle_highest.items() if each.side == "against"]
-exceptions = (
-    f"Oracle does not exceed {nb.listed(against[:3])}{', among others' * (len(against) > 3)}"
-    if against
-    else "No policy measurably exceeds Oracle in either"
-)
-only_ours = against and all("second matrix" in name for name in against)
-nb.claim(
-    "oracle-extremes",
-    "Paper 2",
-    "Oracle always has the most regret, and grows type 1 the most (Figures 1–3).",
-    test=f"Against each other policy, in all five settings ({runs_text}; {sample}).",
-    evidence=f"{exceptions}." + " That matrix is not taken from the paper." * bool(only_ours),
-    shown_in=shown("second-matrix", "first-matrix", "random-matrices", "newcomer", "random-shares"),
-    comparisons=oracle_highest,
-)
-wins = [case for case in cases if all(each.side == "for" for each in rbae_first[case].values())]
-losses = [case for case in cases if any(c.estimate.side() < 0 for c in rbae_first[case].values())]
-victors = " or ".join(
-    k for k in ("REC", "BE") if any(r.difference(k, "RBAE").side() < 0 for r in judged.values())
-)
-upsets = [case for case in cases if sides[case] > 0]
-settings = "this run's five settings" if p.changed() else "the paper's five settings"
-
-
-def some(names):
-    return ("none", "one", "two", "three", "four", "all")[len(names)]
-
-
-def which(names):
-    return f" ({nb.listed(names)})" * (0 < len(names) < len(cases))
-
-
-record = f"RBAE measurably beats both REC and BE in {some(wins)} of {settings}{which(wins)}."
-if losses:
-    record += f" It loses to {victors} in {some(losses)}{which(losses)}."
-if upsets:
-    record += f""" That is with REC as printed, which compares counts of clicks. REC by rates
-    beats RBAE in {some(upsets)} of them{which(upsets)}."""
-else:
-    record += " REC by rates does not measurably beat it in any."
-nb.claim(
-    "rbae-beats-rivals",
-    "Paper 2",
-    "RBAE has less regret than REC and BE.",
-    test=f"In all five settings, and against both readings of REC ({runs_text}; {wide_sample}).",
-    evidence=record,
-    shown_in="five-settings",
-    comparisons={name: each for case in cases for name, each in rbae_best[case].items()},
-)
-nb.in_brief(f"{record} [Who wins where](evolving_winners.ipynb) maps other click rates.")
-nb.table(
-    "five-settings",
-    {
-        case: {label: results.mean(label) for label in contenders}
-        for case, results in judged.items()
-    },
-    f"""The learners' regrets in {settings}, with 95% intervals ({runs_text}; {wide_sample}).""",
-    corner="setting",
-)
-better_rec, setbacks = "REC that compares rates, not counts,", ""
-if losses:
-    also = f", and to a {better_rec} in {some(upsets)}" * bool(upsets)
-    setbacks = f" It loses to {victors} in {some(losses)}{also}."
-elif upsets:
-    setbacks = f" {'But a' if wins else 'A'} {better_rec} beats it in {some(upsets)}."
-nb.finding(
-    f"**RBAE measurably beats both rivals in {some(wins)} of {settings}.**{setbacks}",
-    about="five-settings",
-)
-
-# %% [markdown]
 # ## Exercises
 #
 # **1.** REC and REC by rates explore alike. Which keeps a worse arm more often, and why?
@@ -400,13 +330,13 @@ nb.finding(
 # %% tags=["solution"]
 types, top = np.arange(world.n_types), world.rates.max(axis=1)
 by_counts, by_means = (
-    nb.stats.proportion((world.rates[types, apart[label]["last_arm"]] < top).any(axis=1))
+    nb.stats.proportion((world.rates[types, first[label]["last_arm"]] < top).any(axis=1))
     for label in ("REC", "REC by rates")
 )
 nb.say(f"""
     Rates remove the luck of how often each arm was drawn. On the first matrix, some type ends on a
     worse arm in {by_counts:.1%} of REC's runs, and in {by_means:.1%} with rates
-    ({nb.count(p.runs, "run")}).
+    ({nb.sample_size(by_counts)}).
 """)
 
 # %% [markdown]
@@ -414,10 +344,8 @@ nb.say(f"""
 # for BE?
 
 # %% tags=["solution"]
-every_run = np.concatenate([results["BE"]["regret"] for results in each_matrix])
-naive = nb.stats.mean(every_run)
+naive = nb.stats.mean(np.concatenate([results["BE"]["regret"] for results in each]))
 nb.say(f"""
-    It would be {naive} from {nb.count(naive.n, "run")}, in place of {mixed.mean("BE")} from
-    {nb.count(p.matrices, "matrix", "matrices")}. More runs on the same matrices cannot tell us about
-    other matrices.
+    It would be {naive} from {nb.sample_size(naive)}, in place of {mixed.mean("BE")} from
+    {nb.sample_size(mixed.mean("BE"))}. More runs on the same matrices cannot tell us about other matrices.
 """)

@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 
-from driftbandits import EvolvingWorld, NewsWorld, Setting, compiled
+from driftbandits import EvolvingWorld, NewsWorld, Setting, compiled, play
 from driftbandits.evolving.policies import BE, RBAE
 from driftbandits.races.catalogue import DECAYING, EVOLVING, parse_policy
-from driftbandits.races.race import choices
 
 # Each change keeps the length or the last arm of the offer before it, or both.
 OFFERS = np.array([[0, 1, 3], [0, 2, 3], [1, 2, 3], [0, 1, 2], [0, 1, 3], [0, 2, 3]])
@@ -50,14 +49,14 @@ class Rota:
 @pytest.mark.parametrize("name", ["ucb", "exp3s", "rbae"])
 def test_machine_code_sees_every_change_that_plain_python_does(name):
     fast = compiled(type("Fast", (Rota,), {}))
-    assert choices(fast, name).tolist() == choices(Rota, name).tolist()
+    assert play(fast, name).arms.tolist() == play(Rota, name).arms.tolist()
 
 
 def test_the_short_cut_of_ucb_changes_no_choice_when_arms_return():
     class FullScan(DECAYING["ucb"]):
         pass
 
-    assert choices(Rota, "ucb").tolist() == choices(Rota, FullScan).tolist()
+    assert play(Rota, "ucb").arms.tolist() == play(Rota, FullScan).arms.tolist()
 
 
 def test_rbae_keeps_the_last_arm_on_offer_and_remembers_one_that_returns():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Sample:
     values: np.ndarray
     below: float = 0.0
     above: float = 0.0
+    unit: str = "run"  # what each value is of, for a caption
     __array_ufunc__ = None  # so that NumPy's numbers leave the arithmetic to us
 
     @classmethod
@@ -41,7 +42,7 @@ class Sample:
 
     def __mul__(self, factor: float) -> "Sample":
         below, above = (self.below, self.above) if factor > 0 else (self.above, self.below)
-        return Sample(self.values * factor, below * abs(factor), above * abs(factor))
+        return Sample(self.values * factor, below * abs(factor), above * abs(factor), self.unit)
 
     def __truediv__(self, divisor: float) -> "Sample":
         return self * (1 / divisor)
@@ -49,10 +50,10 @@ class Sample:
     def __sub__(self, other: "Sample") -> "Sample":
         """Paired run by run."""
         reach = max(self.below, other.above), max(self.above, other.below)
-        return Sample(self.values - other.values, *reach)
+        return Sample(self.values - other.values, *reach, self.unit)
 
     def __rsub__(self, number: float) -> "Sample":
-        return Sample(number - self.values, self.above, self.below)
+        return Sample(number - self.values, self.above, self.below, self.unit)
 
     def arm(self, sign: int, times: int = 1) -> float:
         """From the mean to the interval's upper (1) or lower (-1) end, with `times` the runs.
@@ -173,7 +174,7 @@ def ratio(first: Values, second: Values) -> Estimate:
     if not y:
         return Estimate(math.nan, math.nan, math.nan, len(top.values))
     linear = (top - bottom * (x / y)) / y
-    linear = Sample(linear.values + x / y, linear.below, linear.above)
+    linear = replace(linear, values=linear.values + x / y)
     if mean(bottom).side() == 0:
         return _sampled(linear, x / y, math.nan, math.nan)
 

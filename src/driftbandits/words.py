@@ -13,14 +13,38 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def listed(items: Iterable[Any], empty: str = "none") -> str:
+def sentence(text: Any) -> str:
+    """On one line, and with a full stop if it lacks one."""
+    line = one_line(str(text))
+    return line if not line or re.search(r"[.?!][)*”]*$", line) else f"{line}."
+
+
+def listed(items: Iterable[Any], empty: str = "none", word: str = "and") -> str:
     *most, last = [str(item) for item in items] or [empty]
-    return f"{', '.join(most)} and {last}" if most else last
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def if_any(items: Iterable[Any], template: str) -> str:
+    """The template with the items listed in place of `{}`, or nothing if there are none."""
+    found = list(items)
+    return template.replace("{}", listed(found)) if found else ""
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """1 run, or 2,000 runs."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    plural = plural or re.sub("matrixs$", "matrices", re.sub("(?<![aeiou])y$", "ie", noun) + "s")
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def some(events: Iterable[Any], noun: str) -> str:
+    """How many are true: "all 20 runs", "3 of the 20 runs" or "none of the 20 runs"."""
+    found = [bool(event) for event in events]
+    number, whole = sum(found), count(len(found), noun)
+    if len(found) < 2:
+        return f"the one {noun}" if number else f"no {noun}"
+    if number == len(found):
+        return f"both {whole[2:]}" if number == 2 else f"all {whole}"
+    return f"{number:,} of the {whole}" if number else f"none of the {whole}"
 
 
 def power_of_ten(value: float) -> str:

@@ -6,7 +6,7 @@ import pytest
 from helpers import history, refusal
 from test_offer import Rota
 
-from driftbandits import EvolvingWorld, InputError, NewsWorld
+from driftbandits import EvolvingWorld, InputError, NewsWorld, play
 from driftbandits.decaying import DecayingUCB, guarded_bound
 from driftbandits.decaying.ceilings import Certificate
 from driftbandits.decaying.guarantee import Guarantee
@@ -16,7 +16,6 @@ from driftbandits.decaying.proof.certified import certify
 from driftbandits.loop import plainly, simulate
 from driftbandits.policy import History
 from driftbandits.races.catalogue import parse_policy, parse_world
-from driftbandits.races.race import choices
 
 N, P = 3000, 0.9
 SMALL = NewsWorld(horizon=N, arms=6, initial_arms=3, max_ctr=P, decay_scale=0.1)
@@ -66,9 +65,9 @@ def guarded(eps):
 @pytest.mark.parametrize("eps", [0, 0.1])
 @pytest.mark.parametrize("world", [SMALL, SMALL.but(lifetime=0.4), partial(Rota, horizon=N)])
 def test_the_guard_matches_its_transcription_choice_for_choice(world, eps):
-    chosen = choices(world, guarded(eps)).tolist()
-    assert chosen == choices(world, partial(WrittenGuard, eps=eps)).tolist()
-    assert chosen != choices(world, "decaying-ucb").tolist()
+    chosen = play(world, guarded(eps)).arms.tolist()
+    assert chosen == play(world, partial(WrittenGuard, eps=eps)).arms.tolist()
+    assert chosen != play(world, "decaying-ucb").arms.tolist()
 
 
 def test_the_pruned_and_compiled_guard_chooses_as_a_plain_full_scan_does():

@@ -7,7 +7,7 @@ import pytest
 from helpers import agrees, from_cell, history
 from test_offer import Rota
 
-from driftbandits import NewsWorld, Setting, run
+from driftbandits import NewsWorld, Setting, play, run
 from driftbandits.decaying import DecayingUCB
 from driftbandits.decaying.articles import Articles
 from driftbandits.decaying.policies.baselines import UCB, Exp3S, Random
@@ -15,7 +15,6 @@ from driftbandits.decaying.policies.forgetting import DiscountedThompson, Discou
 from driftbandits.loop import plainly, play_run, simulate
 from driftbandits.policy import History
 from driftbandits.races.catalogue import DECAYING, parse_policy
-from driftbandits.races.race import choices
 
 N = 1500
 SMALL = NewsWorld(horizon=N, arms=9, initial_arms=3, max_ctr=0.9, decay_scale=0.1)
@@ -79,7 +78,7 @@ class FadingRota(Rota):
 @pytest.mark.parametrize("policy", CELLS)
 def test_policy_matches_its_cell_when_arms_leave_and_return(policy):
     world = partial(FadingRota, horizon=N)
-    assert choices(world, policy).tolist() == choices(world, CELLS[policy]).tolist()
+    assert play(world, policy).arms.tolist() == play(world, CELLS[policy]).arms.tolist()
 
 
 @pytest.mark.parametrize("policy", DECAYING)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import agrees, from_cell, history
 
-from driftbandits import EvolvingWorld, Setting, run
+from driftbandits import EvolvingWorld, Setting, play, run
 from driftbandits.evolving.audience import attract
 from driftbandits.evolving.baselines import Thompson, UCBByType
 from driftbandits.evolving.policies import BE, RBAE, REC, GreedyOracle, Oracle
@@ -13,7 +13,6 @@ from driftbandits.evolving.world import random_matrix
 from driftbandits.loop import plainly, simulate
 from driftbandits.policy import stream
 from driftbandits.races.catalogue import EVOLVING, parse_policy
-from driftbandits.races.race import choices
 
 ARMS = np.arange(2)
 Diners = from_cell("evolving_model", "Diners")
@@ -81,7 +80,7 @@ class Rota(Diners):
 @pytest.mark.parametrize("policy", CELLS)
 def test_a_policy_matches_its_cell_when_arms_leave_and_return(policy, stay):
     world = partial(Rota, horizon=1500, stay=stay)
-    assert choices(world, policy).tolist() == choices(world, CELLS[policy]).tolist()
+    assert play(world, policy).arms.tolist() == play(world, CELLS[policy]).arms.tolist()
 
 
 @pytest.mark.parametrize("policy", EVOLVING)

@@ -16,6 +16,13 @@ FOLDERS = ("data", "notebooks")
 _WARNING_FOLDER = re.compile(r"(?m)^(?:/|[A-Z]:\\).*?(?=[^/\\\n]+\.py:\d+:)")
 
 
+def _folds(tags: list[str]) -> dict[str, Any]:
+    """JupyterLab's words for what a page folds."""
+    if "solution" in tags:
+        return {"jupyter": {"source_hidden": True, "outputs_hidden": True}, "collapsed": True}
+    return {"jupyter": {"source_hidden": True}} if "hide-input" in tags else {}
+
+
 def portable(executed: Any) -> Any:
     """A copy without the times, paths and random ids of the machine that ran it."""
     notebook = copy.deepcopy(executed)
@@ -24,7 +31,7 @@ def portable(executed: Any) -> Any:
     for position, cell in enumerate(notebook.cells):
         cell.id = f"cell-{position}"
         tags = cell.metadata.get("tags")
-        cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
+        cell.metadata = nbformat.from_dict(({"tags": tags} | _folds(tags)) if tags else {})
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
                 output.text = _WARNING_FOLDER.sub("", output.text)

@@ -43,26 +43,32 @@ class Tuned(NamedTuple):
         return f"{text} That is at the edge of the grid{where}; {hint}."
 
 
-def _sample(table: Table, column: str, values: Array) -> stats.Sample:
+def _sample(table: Table, column: str, values: Array, unit: str) -> stats.Sample:
     """No total is below 0, and no share above 1."""
     centre = float(values.mean())
     if column.endswith("share"):
         stake = float(np.mean(table.get("share_stake", 0)))
-        return stats.Sample(values, stake * centre, stake * (1 - centre))
+        return stats.Sample(values, stake * centre, stake * (1 - centre), unit)
     stake = float(np.mean(table.get("stake", 0)))
-    return stats.Sample(values, min(stake, max(centre, 0)), stake)
+    return stats.Sample(values, min(stake, max(centre, 0)), stake, unit)
 
 
 class Results(Mapping[str, Table]):
     """Each policy's label, mapped to arrays with one row per run. Equal run numbers are paired.
 
-    `tuned` maps the label of each policy that was tuned to what was chosen.
+    `tuned` maps the label of each policy that was tuned to what was chosen. `unit` is "world" where
+    each row is a world's mean.
     """
 
     def __init__(
-        self, tables: dict[str, Table], world: Any, tuned: Mapping[str, Tuned] | None = None
+        self,
+        tables: dict[str, Table],
+        world: Any,
+        tuned: Mapping[str, Tuned] | None = None,
+        unit: str = "run",
     ) -> None:
         self._tables, self.world, self.tuned = tables, world, dict(tuned or {})
+        self.unit = unit
 
     def __getitem__(self, label: str) -> Table:
         return self._tables[label]
@@ -76,18 +82,23 @@ class Results(Mapping[str, Table]):
     def renamed(self, labels: Mapping[str, str]) -> "Results":
         """Some of the policies, given as {new label: old label}."""
         tuned = {new: self.tuned[old] for new, old in labels.items() if old in self.tuned}
-        return Results({new: self[old] for new, old in labels.items()}, self.world, tuned)
+        tables = {new: self[old] for new, old in labels.items()}
+        return Results(tables, self.world, tuned, self.unit)
+
+    def only(self, *labels: str) -> "Results":
+        """Some of the policies, in this order."""
+        return self.renamed({label: label for label in labels})
 
     def sample(self, label: str, column: str = "regret") -> stats.Sample:
         """A column, with what a lock that these runs did not show would do to it."""
-        return _sample(self[label], column, self[label][column])
+        return _sample(self[label], column, self[label][column], self.unit)
 
     def curve(self, label: str, column: str = "regret") -> list[stats.Estimate]:
         """The mean of `regret`, `reward` or `share` at each checkpoint."""
         table, points = self[label], self[label][f"{column}_curve"].T
-        samples = (_sample(table, column, each) for each in points)
+        samples = (_sample(table, column, each, self.unit) for each in points)
         return [
-            stats.mean(stats.Sample(each.values, each.below * part, each.above * part), least=0)
+            stats.mean(replace(each, below=each.below * part, above=each.above * part), least=0)
             for each, part in zip(samples, np.arange(1, len(points) + 1) / len(points), strict=True)
         ]
 
@@ -100,7 +111,7 @@ class Results(Mapping[str, Table]):
         runs = min(len(self[label][column]) for label in (first, second))
         a, b = (self.sample(label, column) for label in (first, second))
         if first == second:
-            a = b = stats.Sample(a.values)
+            a = b = stats.Sample(a.values, unit=self.unit)
         return replace(a, values=a.values[:runs]), replace(b, values=b.values[:runs])
 
     def difference(self, first: str, second: str, column: str = "regret") -> stats.Estimate:
@@ -163,4 +174,4 @@ def by_world(comparisons: Sequence[Results]) -> Results:
     for label, table in tables.items():  # one run's lock is a small part of its world's mean
         runs = len(comparisons[0][label]["run"])
         table |= {name: table[name] / runs for name in ("stake", "share_stake") if name in table}
-    return Results(tables, comparisons[0].world, comparisons[0].tuned)
+    return Results(tables, comparisons[0].world, comparisons[0].tuned, "world")

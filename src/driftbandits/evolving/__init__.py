@@ -1,1 +1,16 @@
 """Paper 2: an audience that follows the clicks."""
+
+from driftbandits.exports import lazily
+
+__getattr__ = lazily(
+    __name__,
+    {
+        ".audience": "clock",
+        ".commitment": "alternating_error be_error rbae_error rbae_mistakes rec_error",
+        ".mean_field": """flow greedy_map oracle_map overtaking_round repair_round reward_until
+            shares_at""",
+        ".optimum": "Optimal expected_reward",
+        ".planner": "Planner",
+        ".policies": "GreedyOracle",
+    },
+)

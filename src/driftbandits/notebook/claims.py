@@ -1,23 +1,21 @@
 """A claim, with everything that the scorecard and a referee need to know about it."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from driftbandits.errors import InputError
 from driftbandits.notebook.chosen import Parameters, settings_and_changes
 from driftbandits.notebook.outputs import emit
+from driftbandits.notebook.samples import Names, names, sample_size
+from driftbandits.notebook.standings import MOST_NAMED, Record
 from driftbandits.records import verdicts
 from driftbandits.records.outputs import plain, stable_name
 from driftbandits.records.verdicts import AGAINST, FOR, UNCLEAR, Comparison
 from driftbandits.stats import Sampled, times_more
-from driftbandits.words import as_code, listed, one_line
+from driftbandits.words import as_code, one_line, sentence, some
 
 PAIRED_RUNS = 2000  # of an estimate, that are recorded so that `compare` can pair two builds
-
-
-def _names(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 def _recorded(name: str, comparison: Comparison) -> dict[str, Any]:
@@ -47,20 +45,51 @@ def _runs_remark(comparisons: Iterable[Comparison]) -> str:
     return f"About {max(filter(None, needed))} times the runs would settle {which}."
 
 
-def _remarks(
-    comparisons: Collection[Comparison], sides: list[str], caveat: str, changed: list[str]
+def _estimates(comparisons: Mapping[str, Comparison], sides: list[str]) -> str:
+    """The evidence of a claim that gives none: its few estimates, or one that decides it."""
+    if len(comparisons) > MOST_NAMED:
+        worst = min(sides, key=[AGAINST, UNCLEAR, FOR].index)
+        deciding = [name for name, side in zip(comparisons, sides, strict=True) if side == worst]
+        name = min(deciding, key=lambda name: _margin(comparisons[name]))
+        which = "The narrowest pass" if worst == FOR else "The worst case"
+        return f"{which} is {_named(name, comparisons[name])}"
+    return "; ".join(_named(name, each) for name, each in comparisons.items())
+
+
+def _margin(comparison: Comparison) -> float:
+    estimate, low, high, _ = comparison
+    return min(estimate.mean - low, high - estimate.mean)
+
+
+def _named(name: str, comparison: Comparison) -> str:
+    estimate = comparison.estimate
+    return f"{name}: {estimate}" if estimate.n else f"{name}: {estimate.mean:,.4g}"
+
+
+def _exceptions(cases: list[str], sides: list[str]) -> str:
+    """Where a claim of mixed fortunes falls short."""
+    if len(set(sides)) < 2:
+        return ""
+    worst = AGAINST if AGAINST in sides else UNCLEAR
+    short = [name for name, side in zip(cases, sides, strict=True) if side == worst]
+    outcome = "fails" if worst == AGAINST else "is too close to call"
+    where = f" ({'; '.join(short)})" if len(short) < MOST_NAMED else ""
+    return f"The test {outcome} in {some((side == worst for side in sides), 'case')}{where}."
+
+
+def _evidence(
+    given: Any, comparisons: Mapping[str, Comparison], sides: list[str], unit: str | None
 ) -> str:
-    """What a reader needs, beyond the evidence, to follow the verdict."""
-    remarks, counts = [], Counter(sides)
-    if len(counts) > 1:
-        words = {FOR: "for", AGAINST: "against", UNCLEAR: "too close to call"}
-        tally = listed(f"{counts[side]} {word}" for side, word in words.items() if counts[side])
-        remarks.append(f"Of {len(comparisons)} comparisons: {tally}.")
-    if UNCLEAR in counts and AGAINST not in counts:
-        remarks.append(_runs_remark(comparisons))
-    if caveat:
-        remarks.append(f"*Caveat:* {caveat}")
-    return " ".join([*remarks, verdicts.changes_remark(changed)])
+    """With what a reader needs to follow the verdict."""
+    text = sentence(_estimates(comparisons, sides) if given is None else given)
+    size = sample_size([each.estimate for each in comparisons.values()], unit=unit)
+    if size and not re.search(r"\d (runs?|worlds?|matrix|matrices)\b", text) and size not in text:
+        text = f"{text} From {size}."
+    told = isinstance(given, Record) and AGAINST in sides
+    remarks = [text, "" if told else _exceptions(list(comparisons), sides)]
+    if UNCLEAR in sides and AGAINST not in sides:
+        remarks.append(_runs_remark(comparisons.values()))
+    return " ".join(remarks)
 
 
 def to_test(p: Parameters, **changes: Any) -> str:
@@ -74,12 +103,13 @@ def claim(
     statement: str,
     *,
     test: str,
-    evidence: str,
-    shown_in: str | Iterable[str] = (),
+    evidence: Any = None,
+    shown_in: Names = (),
     comparisons: Mapping[str, Comparison],
-    caveat: str | None = None,
-    settings: str | Iterable[str] | None = None,
-    untested: str = "",
+    caveat: Any = None,
+    settings: Names | None = None,
+    untested: str | None = "",
+    unit: str | None = None,
 ) -> None:
     """Judge a claim by its comparisons, show it, and give it a row of the scorecard.
 
@@ -90,19 +120,19 @@ def claim(
     if untested:
         evidence, comparisons, caveat = untested, {}, None
     estimates = [_recorded(name, each) for name, each in comparisons.items()]
-    sides, caveat = verdicts.sides(list(comparisons.values())), one_line(caveat or "")
+    sides, caveat = verdicts.sides(list(comparisons.values())), sentence(caveat or "")
     estimates = [each | {"side": side} for each, side in zip(estimates, sides, strict=True)]
-    settings, changed = settings_and_changes(None if settings is None else _names(settings))
+    settings, changed = settings_and_changes(None if settings is None else names(settings))
     outcome, source = verdicts.outcome(sides, bool(caveat)), one_line(source)
+    remarks = [_evidence(evidence, comparisons, sides, unit)]
+    remarks += [f"*Caveat:* {caveat}"] * bool(caveat) + [verdicts.changes_remark(changed)]
     row = {
         "id": stable_name(id),
         "source": source,
         "statement": one_line(statement),
         "test": one_line(test),
-        "evidence": one_line(
-            f"{evidence} {_remarks(comparisons.values(), sides, caveat, changed)}"
-        ),
-        "shown_in": [stable_name(name) for name in _names(shown_in)],
+        "evidence": one_line(" ".join(remarks)),
+        "shown_in": [stable_name(name) for name in names(shown_in)],
         "estimates": estimates,
         "caveat": caveat,
         "settings": settings,

@@ -1,11 +1,14 @@
 """Words that fit a result, ties and zeros included."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from driftbandits.engine.results import Results
+from driftbandits.notebook.standings import BEATS, LOSES, TIES, UNCLEAR, lead_of, verb
 from driftbandits.stats import Estimate, times_more
-from driftbandits.words import verbatim
+from driftbandits.words import listed, verbatim
+
+NOUNS = {"reward": "clicks", "final_share": "final share"}
 
 
 def by_side(estimate: Estimate, below: str, above: str, unclear: str, of: float = 0.0) -> str:
@@ -13,16 +16,29 @@ def by_side(estimate: Estimate, below: str, above: str, unclear: str, of: float 
     return (unclear, above, below)[estimate.side(of)]
 
 
-def ahead(first: str, second: str, gap: Estimate) -> str:
+def ahead(first: str, second: str, gap: Estimate, unit: str = "clicks") -> str:
     """Say who has less regret, given the paired difference `first - second`."""
-    if gap.mean == 0 and not gap.high > 0:
+    words = verb(-gap)
+    if words == TIES:
         return f"{first} and {second} tie"
-    if gap.side() == 0:
+    if words == UNCLEAR:
         hint = f"; {more} times the runs would tell" if (more := times_more(gap)) else ""
-        return f"{first} and {second} cannot be told apart (a difference of {gap}{hint})"
-    if gap.side() < 0:
-        return f"{first} beats {second} by {-gap}"
-    return f"{second} beats {first} by {gap}"
+        return f"{first} and {second} cannot be told apart (a difference of {gap} {unit}{hint})"
+    if words == LOSES:
+        first, second, gap = second, first, -gap
+    return f"{first} {BEATS} {second} by {-gap} {unit}"
+
+
+def versus(results: Results, first: str, second: str, column: str = "regret") -> str:
+    """`ahead`, with the gap also as a share of the loser's mean."""
+    lead = lead_of(results, first, second, column)
+    text = ahead(verbatim(first), verbatim(second), -lead)
+    whole = results.mean(second if lead.mean > 0 else first, column).mean
+    if not lead.side() or whole <= 0:
+        return text
+    share = abs(lead.mean) / whole
+    percent = f"{share:,.0%}" if share >= 0.1 else f"{100 * share:.2g}%"
+    return f"{text}, or {percent} of the loser's {NOUNS.get(column, column)}"
 
 
 def times(results: Results, first: str, second: str, column: str = "regret") -> str:
@@ -47,4 +63,22 @@ def leaders(
     sign = 1 if column == "regret" else -1
     labels = results if among is None else among
     ranked = sorted(labels, key=lambda label: sign * results[label][column].mean())
-    return [k for k in ranked if sign * results.difference(k, ranked[0], column).side() <= 0]
+    return [k for k in ranked if verb(lead_of(results, k, ranked[0], column)) != LOSES]
+
+
+def best(results: Results, among: Iterable[str] | None = None, column: str = "regret") -> str:
+    """Say who has the least regret or the most of another column, or who may have."""
+    labels = list(results if among is None else among)
+    front = [verbatim(label) for label in leaders(results, labels, column)]
+    prize = "the least regret" if column == "regret" else f"the most {NOUNS.get(column, column)}"
+    if len(front) == 1:
+        return f"{front[0]} has {prize}"
+    if len(front) == len(labels):
+        return "no policy is measurably ahead"
+    return f"{listed(front)} are too close to rank for {prize}"
+
+
+def with_best(results: Results, groups: Mapping[str, Iterable[str]]) -> Results:
+    """The race, and under each new label the one of its group that has the least mean regret."""
+    chosen = {name: leaders(results, group)[0] for name, group in groups.items()}
+    return results.renamed({label: label for label in results} | chosen)

@@ -2,8 +2,9 @@
 
 import itertools
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -25,6 +26,7 @@ __all__ = [
 ]  # fmt: skip
 
 BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = PALETTE
+WIDTH = 6  # inches, so that a phone shows the smallest labels at 9 pixels
 BLACK = "#222222"
 DASH_DOT_DOT = (0, (5, 1, 1, 1, 1, 1))
 LOOKS: dict[str, tuple[str, Any, str]] = {
@@ -45,7 +47,7 @@ LOOKS: dict[str, tuple[str, Any, str]] = {
     "Gamma-Poisson": (GREEN, (0, (8, 2)), "*"),
     "D-LinUCB": ("#006d77", (0, (3, 1, 1, 1)), "H"),
     "Pooled": (BLACK, "-", "P"),
-    "Forecast": ("#7a1f5c", "-", "X"),
+    "Forecast": ("#c51b7d", (0, (7, 1.5, 2, 1.5)), "X"),
     "Oracle": (PURPLE, "-.", "v"),
     "Greedy-Oracle": (GREY, ":", "x"),
     "REC": (RED, "--", "s"),
@@ -63,12 +65,13 @@ SPARE_LOOKS = [
 ]
 OWN_COLOURS = ["#7a0177", "#00441b", "#67000d", "#08306b", "#8c6d00"]
 _own_looks: dict[str, tuple[str, Any, str]] = {}
+DRAWN: WeakKeyDictionary[Any, list[stats.Estimate]] = WeakKeyDictionary()  # for each caption
 
 
 def figure(rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any) -> Any:
     """Axes on a figure that is narrow enough to be read on a phone."""
     apply()
-    canvas = Figure(figsize=(7, height), layout="constrained")
+    canvas = Figure(figsize=(WIDTH, height), layout="constrained")
     return canvas.subplots(rows, columns, **options)
 
 
@@ -101,6 +104,13 @@ def line(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
     ax.plot(np.asarray(x)[known], y[known], **style)
 
 
+def _drawn(ax: Axes, estimates: Iterable[stats.Estimate]) -> Any:
+    """Their means and ends, as three rows."""
+    found = list(estimates)
+    DRAWN.setdefault(ax.figure, []).extend(found)
+    return np.reshape(found, (-1, 4)).T[:3]
+
+
 def band(ax: Axes, x: ArrayLike, samples: Any, label: str, **style: Any) -> None:
     """The mean of `samples`, with shape (runs, points), and its 95% interval."""
     _band(ax, x, [stats.mean(column) for column in np.transpose(samples)], label, **style)
@@ -108,7 +118,7 @@ def band(ax: Axes, x: ArrayLike, samples: Any, label: str, **style: Any) -> None
 
 def _band(ax: Axes, x: Any, estimates: Sequence[stats.Estimate], label: str, **style: Any) -> None:
     style = look(label) | {"marker": None} | style
-    centre, low, high, _ = np.array(estimates).T
+    centre, low, high = _drawn(ax, estimates)
     line(ax, x, centre, **style)
     ax.fill_between(x, low, high, color=style["color"], alpha=0.2, linewidth=0)
 
@@ -118,13 +128,14 @@ def points(
 ) -> None:
     """Estimates joined by a line, with their intervals as bars."""
     style = look(label) | {"markersize": 5} | style
-    centre, low, high, _ = np.array(estimates).T
+    centre, low, high = _drawn(ax, estimates)
     ax.errorbar(x, centre, np.abs([centre - low, high - centre]), **style)
 
 
 def ranking(ax: Axes, estimates: Mapping[str, stats.Estimate], **changes: Any) -> None:
     """One row for each label, with its estimate and interval."""
-    for row, (label, (centre, low, high, _)) in enumerate(estimates.items()):
+    marks = zip(estimates, *_drawn(ax, estimates.values()), strict=True)
+    for row, (label, centre, low, high) in enumerate(marks):
         spread = np.abs([[centre - low], [high - centre]])
         style: dict[str, Any] = look(label) | {"linestyle": "", "label": None} | changes
         ax.errorbar(centre, row, xerr=spread, **style)
@@ -142,6 +153,17 @@ def log_scale(ax: Axes, axes: str) -> None:
     """Make "x", "y" or "xy" logarithmic, but not an axis with nothing positive on it."""
     tops = {"x": ax.dataLim.x1, "y": ax.dataLim.y1}
     ax.set(**{f"{axis}scale": "log" for axis in axes if tops[axis] > 0})
+
+
+def name_log_axes(canvas: Any) -> None:
+    """Ticks alone are easily missed."""
+    for axis in (axis for ax in canvas.axes for axis in (ax.xaxis, ax.yaxis)):
+        if (
+            "log" in axis.get_scale()
+            and (label := axis.get_label_text())
+            and "log scale" not in label
+        ):
+            axis.set_label_text(f"{label} (log scale)")
 
 
 def shades(count: int) -> list[str]:
@@ -173,8 +195,8 @@ def legend(ax: Any, columns: int = 3) -> None:
         for axes in canvas.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    labels = [_folded(label, 70) for label in entries]
+    labels = [_folded(label, 54) for label in entries]
     if any(as_text(label) in entries for label in _own_looks):  # which may be of any length
-        columns = min(columns, max(1, 95 // (12 + max(map(len, labels)))))
+        columns = min(columns, max(1, 74 // (12 + max(map(len, labels)))))
     place = {"loc": "outside upper center", "ncols": columns, "frameon": False}
-    canvas.legend(entries.values(), labels, handlelength=3, **place)
+    canvas.legend(entries.values(), labels, handlelength=2.6, columnspacing=1.2, **place)

@@ -1,22 +1,29 @@
 """Sentences that are computed."""
 
 import inspect
+from typing import Any
 
 from driftbandits.notebook.outputs import emit
 from driftbandits.records.outputs import stable_name
-from driftbandits.words import one_line
+from driftbandits.words import sentence
 
 
-def say(text: str) -> None:
-    """Show Markdown."""
-    emit(inspect.cleandoc(text))
+def say(text: Any) -> None:
+    """Show Markdown, unless it is empty."""
+    if shown := inspect.cleandoc(str(text)).strip():
+        emit(shown)
 
 
-def in_brief(text: str) -> None:
-    """The chapter's result. The build moves it to the top of the page."""
-    emit(one_line(text), "brief")
-
-
-def finding(text: str, *, about: str) -> None:
+def finding(text: Any, *, about: str) -> None:
     """One of the few results that open the front page. `about` names a claim, figure or table."""
-    emit(one_line(text), "finding", {"about": stable_name(about)})
+    emit(sentence(text), "finding", {"about": stable_name(about)})
+
+
+def in_brief(text: Any, *, headline: str = "", about: str = "") -> None:
+    """The chapter's result. The build moves it to the top of the page.
+
+    With a `headline` it is a `finding` too, in the same words.
+    """
+    emit(sentence(text), "brief")
+    if headline:
+        finding(f"**{sentence(headline)}** {text}", about=about)

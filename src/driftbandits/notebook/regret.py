@@ -18,7 +18,6 @@ def plot(results: Results, path: str | os.PathLike[str] | None = None) -> None:
     if path is not None:
         ax.figure.savefig(path, dpi=130)
         return
-    runs = results.mean(next(iter(results))).n
-    caption = f"Regret as it builds up: means of {runs} paired runs with 95% intervals."
+    caption = "Regret as it builds up."
     alt = "Each policy's regret against the round, with shaded intervals."
     show(ax, next(_plot_names), caption, alt=alt)

@@ -7,7 +7,7 @@ PALETTE = (  # legible to colour-blind readers
     "#0173b2", "#de8f05", "#029e73", "#d55e00", "#cc78bc",
     "#ca9161", "#fbafe4", "#949494", "#ece133", "#56b4e9",
 )  # fmt: skip
-_INK, _RULE, _LARGE, _SMALL = ".15", ".8", 11.04, 10.12
+_INK, _RULE, _LARGE, _SMALL = ".15", ".8", 11.5, 11
 
 
 def forget_matplotlibrc() -> None:

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from driftbandits.notebook.outputs import emit
+from driftbandits.notebook.samples import Names, captioned
 from driftbandits.records.outputs import as_json, stable_name
 from driftbandits.stats import Estimate
-from driftbandits.words import markdown_table, one_line
+from driftbandits.words import markdown_table
 
 Rows = Mapping[Any, Mapping[Any, Any]]
 
@@ -37,22 +38,25 @@ def _rounded(value: Any, spec: str | None) -> Any:
 def table(
     name: str,
     rows: Rows | pd.DataFrame,
-    caption: str,
+    caption: Any,
     *,
     corner: str = "",
     formats: str | Mapping[Any, str] | None = None,
     headline: bool = False,
+    unit: str | None = None,
+    settings: Names | None = None,
 ) -> None:
     """Show {row: {column: cell}}, or a data frame with its index. An empty table is left out.
 
     A cell is an `Estimate`, a number or Markdown. `formats` is a spec such as ".2f", for every
     column or by column. A `headline` table is on the front page too.
     """
-    name, caption = stable_name(name), one_line(caption)
+    name = stable_name(name)
     if isinstance(rows, pd.DataFrame):
         corner, rows = corner or str(rows.index.name or ""), rows.to_dict("index")
     if not (columns := columns_of(rows)):
         return
+    caption = captioned(caption, rows, unit, settings)
     specs = formats if isinstance(formats, Mapping) else dict.fromkeys(columns, formats)
     shown = [[k, *(_rounded(row.get(c), specs.get(c)) for c in columns)] for k, row in rows.items()]
     cells = [[k, *(row.get(c) for c in columns)] for k, row in rows.items()]

@@ -7,7 +7,7 @@ import numpy as np
 from driftbandits.notebook import kinds
 from driftbandits.notebook.declared import checked
 from driftbandits.notebook.prose import say
-from driftbandits.races.race import choices
+from driftbandits.races.race import play
 from driftbandits.words import verbatim
 
 
@@ -16,7 +16,7 @@ def same_choices(world: Any, written: Any, fast: Any, *, seed: int = 0, runs: in
     ours, theirs = (getattr(policy, "__name__", str(policy)) for policy in (written, fast))
     runs, rounds = checked("runs", runs, kinds.Runs), 0
     for run in range(runs):
-        first, second = (np.asarray(choices(world, each, seed, run)) for each in (written, fast))
+        first, second = (play(world, each, seed=seed, run=run).arms for each in (written, fast))
         for t in np.flatnonzero(first != second)[:1]:
             raise AssertionError(
                 f"in round {t + 1:,} of run {run} (seed {seed}), {ours} chooses arm {first[t]} "

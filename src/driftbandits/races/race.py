@@ -13,7 +13,7 @@ from driftbandits.engine.tuning import tuning_runs, tuning_seed
 from driftbandits.engine.workers import Resources
 from driftbandits.errors import InputError
 from driftbandits.inputs import MAX_RUNS, Checked, Runs, Seed
-from driftbandits.policy import Array, History
+from driftbandits.policy import History
 from driftbandits.races.catalogue import parse_policy, parse_world
 from driftbandits.races.typed_grids import Candidates, parse_candidates
 
@@ -120,9 +120,24 @@ def run(
     return run_worlds([parse_world(world, horizon)], policies, runs, seed, resources=resources)[0]
 
 
-def choices(world: Any, policy: Any, seed: int = 0, run: int = 0) -> Array:
-    """The arm that a policy shows in each round of one run."""
+def run_each(
+    worlds: Iterable[Any],
+    policies: Policies,
+    *,
+    runs: float = 20,
+    seed: int = 0,
+    independent: bool = False,
+) -> list[Results]:
+    """`run` in each of many worlds, with the cores shared among them.
+
+    The worlds share their random numbers, unless `independent`: `by_world` needs that.
+    """
+    return run_worlds([parse_world(world) for world in worlds], policies, runs, seed, independent)
+
+
+def play(world: Any, policy: Any, *, seed: int = 0, run: int = 0) -> History:
+    """One of a race's runs, round by round: its arrays `user_types`, `arms` and `rewards`."""
     spec = parse_world(world)
     history = History(spec.horizon)
     Players(spec, parse_policy(policy, spec)).play(seed, run, history)
-    return history.arms
+    return history

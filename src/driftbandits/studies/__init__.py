@@ -1,1 +1,21 @@
 """This book's experiments, stored runs and helpers."""
+
+from driftbandits.exports import lazily
+
+__getattr__ = lazily(
+    __name__,
+    {
+        "..loop": "simulate",
+        "..logs": "news_popularity",
+        "..notebook.claims": "to_test",
+        "..policy": "checkpoints",
+        "..races.catalogue": "parse_policy",
+        "..races.families": "families quarter tuning_runs",
+        "..races.typed_grids": "edges",
+        ".entrants": "Entrants",
+        ".grids": "random_worlds",
+        ".stored_runs": "StoredRuns",
+        ".two_types": "two_horizons",
+        ".walkthrough": "listing play_story rate_table walk",
+    },
+)

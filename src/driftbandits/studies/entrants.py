@@ -12,7 +12,9 @@ from driftbandits.engine.results import Results, by_world
 from driftbandits.errors import InputError
 from driftbandits.notebook import plots
 from driftbandits.notebook.chosen import Parameters
+from driftbandits.notebook.comparing import leaders, with_best
 from driftbandits.notebook.prose import say
+from driftbandits.notebook.standings import record
 from driftbandits.notebook.tables import table
 from driftbandits.races.race import run_worlds
 from driftbandits.races.typed_grids import Candidates, parse_candidates
@@ -20,6 +22,7 @@ from driftbandits.studies import results_file
 from driftbandits.words import count, listed, verbatim
 
 YOURS = " (yours)"  # tells a label from a rival of the same name
+STRONGEST = "the strongest rival"
 PLAIN_ROUNDS = 10**6, 5 * 10**6, 3 * 10**7  # for one policy in one race, by profile
 COMPILED_FACTOR, TUNING_FACTOR, LEAST_RUNS = 30, 3, 3
 
@@ -39,6 +42,7 @@ class Entrants:
         self._barred = p.worlds if p.worlds not in ("both", kind) else None
         self._rounds, self._seed = p.by_profile(*PLAIN_ROUNDS), p.seed
         self._rows: dict[str, dict[str, dict[str, Any]]] = {label: {} for label in named}
+        self._duels: dict[str, dict[str, Results]] = {label: {} for label in named}
         self._faults: dict[str, dict[str, str]] = {label: {} for label in named}
         self._cut: dict[str, dict[str, int]] = {label: {} for label in named}
         plots.reserve_looks(list(named))
@@ -77,7 +81,9 @@ class Entrants:
                     Results({**race, **own}, race.world, {**race.tuned, **own.tuned})
                     for race, own in zip(joined, played, strict=True)
                 ]
-                self._rows[label][place] = _standing(label, joined, rivals)
+                race = by_world(joined) if len(joined) > 1 else joined[0]
+                self._rows[label][place] = _standing(label, race, joined, rivals)
+                self._duels[label][place] = with_best(race, {STRONGEST: rivals})
         return joined
 
     def _play(
@@ -109,14 +115,22 @@ class Entrants:
     def report(self) -> None:
         """Say how each did, what its tuning chose, and where it was left out and why."""
         for number, (label, rows) in enumerate(self._rows.items(), start=1):
-            name = verbatim(label.removesuffix(YOURS))
+            name = verbatim(who := label.removesuffix(YOURS))
             if self._barred:
                 say(f"Your {name} is left out here, since `worlds` is {self._barred}.")
                 continue
-            say(" ".join([_record(name, rows), *self._omissions(label)]))
+            duels = {
+                k: race.renamed({who: label, STRONGEST: STRONGEST})
+                for k, race in self._duels[label].items()
+            }
+            result = (
+                record(who, STRONGEST, duels, noun="race")
+                if duels
+                else f"{name} has no result here."
+            )
+            say(" ".join([f"Your {result}", *self._omissions(label)]))
             caption = f"Your {name} against the rival with the least mean regret in each race."
-            if any(row["regret"].n > 1 for row in rows.values()):
-                caption += " Intervals are 95%, and the gap is paired; below 0 favours yours."
+            caption += " The gap is paired; below 0 favours yours."
             if any("tuned to" in row for row in rows.values()):
                 caption += " Its values are chosen on separate runs, counted for each candidate."
             table(f"your-policy-{number}", rows, caption, corner="race")
@@ -145,9 +159,8 @@ def _races(places: Iterable[str]) -> str:
     return f"{'one race' if len(names) == 1 else f'{len(names)} races'} ({'; '.join(names)})"
 
 
-def _standing(label: str, races: list[Results], rivals: list[str]) -> dict[str, Any]:
-    race = by_world(races) if len(races) > 1 else races[0]
-    best = min(rivals, key=lambda rival: race.mean(rival).mean)
+def _standing(label: str, race: Results, races: list[Results], rivals: list[str]) -> dict[str, Any]:
+    best = leaders(race, rivals)[0]
     runs = len(races[0][label]["run"])
     row = {
         "runs": f"{runs:,} in each of {len(races):,} worlds" if len(races) > 1 else runs,
@@ -159,13 +172,3 @@ def _standing(label: str, races: list[Results], rivals: list[str]) -> dict[str, 
         edge = f"; at the edge of the grid: {verbatim(listed(tuned.edges))}" * bool(tuned.edges)
         row["tuned to"] = f"{verbatim(tuned.values)} ({count(tuned.runs, 'run')}){edge}"
     return row
-
-
-def _record(name: str, rows: dict[str, dict[str, Any]]) -> str:
-    words = {-1: "measurably beats", 1: "loses to", 0: "cannot be told from"}
-    parts: list[str] = []
-    for side, word in words.items():
-        if places := [place for place, row in rows.items() if row["gap"].side() == side]:
-            where = "every race that it played" if 1 < len(places) == len(rows) else _races(places)
-            parts.append(f"{word} {'it' if parts else 'the strongest rival'} in {where}")
-    return f"Your {name} {listed(parts)}." if parts else f"Your {name} has no result here."

@@ -9,9 +9,13 @@ from typing import Any
 import numpy as np
 
 from driftbandits.evolving.world import EvolvingWorld
+from driftbandits.loop import plainly, play_run, quickly
+from driftbandits.marks import is_built_in
 from driftbandits.notebook.outputs import emit
 from driftbandits.notebook.prose import say
 from driftbandits.notebook.tables import Rows, table
+from driftbandits.policy import History
+from driftbandits.world import World
 
 
 def walk(
@@ -31,6 +35,15 @@ def walk(
     return steps
 
 
+def play_story(
+    story: World, policy: Any, watcher: Any = None, *, seed: int = 0, run: int = 0
+) -> Any:
+    """Let a policy that is already made play a world that is made by hand. Return what watched."""
+    watcher = watcher or History(story.horizon)
+    play_run(story, policy, watcher, seed, run, quickly if is_built_in(type(policy)) else plainly)
+    return watcher
+
+
 def rate_rows(world: EvolvingWorld) -> Rows:
     return {
         f"type {u}": {f"arm {i}": rate for i, rate in enumerate(row, start=1)}
@@ -38,9 +51,9 @@ def rate_rows(world: EvolvingWorld) -> Rows:
     }
 
 
-def rate_table(name: str, world: EvolvingWorld, caption: str) -> None:
+def rate_table(name: str, world: EvolvingWorld, caption: str, settings: str = "matrix") -> None:
     """Show a world's matrix, and the note if it is not of the paper's kind."""
-    table(name, rate_rows(world), caption, corner="click rate", formats="g")
+    table(name, rate_rows(world), caption, corner="click rate", formats="g", settings=settings)
     if note := world.note():
         say(f"*Note.* {note}")
 

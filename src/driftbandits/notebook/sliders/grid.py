@@ -46,6 +46,7 @@ class Grid:
     y: str
     sliders: list[Slider]
     series: dict[str, list[Point]]
+    estimates: list[Estimate]
 
     def at_start(self, label: str) -> list[Point]:
         return [p for p in self.series[label] if all(map(Slider.shows, self.sliders, p.at))]
@@ -106,4 +107,5 @@ def grid(rows: Rows, x: str, y: str, series: str, sliders: Mapping[str, Any]) ->
         found.setdefault(one_line(str(row.get(series))), []).append(point)
     places = zip(*(point.at for points in found.values() for point in points), strict=True)
     made = [_slider(k, sliders[k], at, k == x) for k, at in zip(sliders, places, strict=True)]
-    return Grid(x, y, made, {k: sorted(points, key=lambda p: p.x) for k, points in found.items()})
+    curves = {label: sorted(points, key=lambda p: p.x) for label, points in found.items()}
+    return Grid(x, y, made, curves, [r[y] for r in records if isinstance(r.get(y), Estimate)])

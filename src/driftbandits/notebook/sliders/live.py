@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from driftbandits.notebook.figures import png, record
+from driftbandits.notebook.samples import Names, captioned
 from driftbandits.notebook.sliders import grid, spec, still
 from driftbandits.records.outputs import VEGA_LITE
 
@@ -11,7 +12,7 @@ from driftbandits.records.outputs import VEGA_LITE
 def live(
     name: str,
     rows: grid.Rows,
-    caption: str,
+    caption: Any,
     *,
     alt: str,
     x: str,
@@ -22,6 +23,8 @@ def live(
     ylim: tuple[float, float] | None = None,
     looks: Mapping[str, Mapping[str, Any]] | None = None,
     headline: bool = False,
+    unit: str | None = None,
+    settings: Names | None = None,
 ) -> None:
     """Display curves with sliders. `rows` is a data frame or dicts, one for each point.
 
@@ -32,4 +35,5 @@ def live(
     styles = still.looks_of(points, looks or {})
     ax = still.still(points, styles, log, ylim)
     forms = png(ax.figure) | {VEGA_LITE: spec.spec(points, styles, ax)}
+    caption = captioned(caption, points.estimates, unit, settings)
     record(forms, points.panels(), name, caption, alt, headline=headline)
