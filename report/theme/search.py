@@ -5,16 +5,18 @@ The theme loads `searchindex.js` and `_static/searchtools.js` on every page, so 
 
 import json
 import re
+from dataclasses import dataclass, field
 from functools import cache
+from html.parser import HTMLParser
 from pathlib import Path
+from typing import NamedTuple
 
-from bs4 import BeautifulSoup
 from pylatexenc import latex2text
 
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
-BLOCKS = [*HEADINGS, "p", "li", "dt", "dd", "pre", "figcaption", "caption"]
-UNSEARCHED = """script, style, svg, summary, div.math, .headerlink, .toctree-wrapper, .backrefs,
-    .tag_hide-input:not(.tag_solution) .cell_input, a[href$='.csv']"""
+BLOCKS = {*HEADINGS, "p", "li", "dt", "dd", "pre", "figcaption", "caption", "tr"}
+VOID = {"br", "col", "hr", "img", "input", "link", "meta", "source", "wbr"}
+UNSEARCHED = {"script", "style", "svg", "summary", ".headerlink", ".toctree-wrapper", ".backrefs"}
 KINDS = dict.fromkeys(HEADINGS, "heading") | {"tr": "row", "pre": "code"}
 SYMBOLS = {"lVert": "‖", "rVert": "‖", "lvert": "|", "rvert": "|", "le": "≤", "ge": "≥"}
 SYMBOLS |= {name: f" {name} " for name in ("log", "ln", "exp", "det", "min", "max")}
@@ -38,24 +40,67 @@ def formula(tex):
         return "…"
 
 
-def passages(body):
-    """The text of each heading, paragraph, table row and block of code, with its element."""
-    soup = BeautifulSoup(body, "html.parser", multi_valued_attributes=None)
-    for element in soup.select(UNSEARCHED):
-        element.extract()
-    for element in soup.select("span.math"):
-        element.string = formula(element.get_text())
-    for element in soup.select("td ~ td, th ~ td, th ~ th"):
-        element.insert(0, " · ")
-    for element in soup.select("br, .seeds"):
-        element.insert_before(" ")
-    found = {}
-    for text in soup.strings:
-        around = [parent for parent in text.parents if parent.name in ("tr", *BLOCKS)]
-        if element := min(around, key=lambda parent: parent.name != "tr", default=None):
-            found.setdefault(id(element), (element, []))[1].append(text)
-    joined = ((element, " ".join("".join(texts).split())) for element, texts in found.values())
-    return [(element, text) for element, text in joined if text]
+@dataclass
+class Passage:
+    tag: str
+    id: str | None
+    line: int
+    column: int
+    pieces: list[str] = field(default_factory=list)
+
+    @property
+    def text(self):
+        return " ".join("".join(self.pieces).split())
+
+
+class Open(NamedTuple):
+    """An element that the parser is inside, and what follows for the text in it."""
+
+    tag: str = ""
+    passage: Passage | None = None
+    skipped: bool = False
+    math: bool = False
+    folded: bool = False
+
+
+class Passages(HTMLParser):
+    """Each heading, paragraph, table row and block of code. A tree of the page takes 5 times as long."""
+
+    def __init__(self, body):
+        super().__init__()
+        self.open, self.found = [Open()], []
+        self.feed(body)
+
+    def handle_starttag(self, tag, attributes):
+        named, (_, passage, skipped, math, folded) = dict(attributes), self.open[-1]
+        classes = set((named.get("class") or "").split())
+        math = math or "math" in classes
+        folded = folded or "tag_hide-input" in classes
+        skipped = skipped or (
+            bool(UNSEARCHED & {tag, *(f".{name}" for name in classes)})
+            or (math and tag == "div")
+            or (folded and "cell_input" in classes)
+            or (named.get("href") or "").endswith(".csv")
+        )
+        if tag in BLOCKS and not skipped and (not passage or passage.tag != "tr"):
+            self.found.append(passage := Passage(tag, named.get("id"), *self.getpos()))
+        elif passage and tag in ("td", "th") and passage.text:
+            passage.pieces.append(" · ")
+        elif passage and (tag == "br" or "seeds" in classes):
+            passage.pieces.append(" ")
+        if tag not in VOID:
+            self.open.append(Open(tag, passage, skipped, math, folded))
+
+    def handle_endtag(self, tag):
+        for depth in range(len(self.open) - 1, 0, -1):  # a reader's HTML may leave tags open
+            if self.open[depth].tag == tag:
+                del self.open[depth:]
+                break
+
+    def handle_data(self, data):
+        _, passage, skipped, math, _ = self.open[-1]
+        if passage and not skipped:
+            passage.pieces.append(formula(data) if math else data)
 
 
 def index_page(app, name, template, context, doctree):
@@ -70,12 +115,12 @@ def index_page(app, name, template, context, doctree):
     body = context["body"]
     line_starts = [0, *(newline.end() for newline in re.finditer("\n", body))]
     listed, new_ids = [], {}
-    for number, (element, text) in enumerate(passages(body), start=1):
-        anchor = element.get("id", f"passage_{number}")  # no heading's slug has a "_"
-        if not element.has_attr("id"):
-            start = line_starts[element.sourceline - 1] + element.sourcepos
-            new_ids[start + len(f"<{element.name}")] = anchor
-        listed.append([anchor, KINDS.get(element.name, "prose"), text])
+    for number, passage in enumerate((p for p in Passages(body).found if p.text), start=1):
+        anchor = passage.id or f"passage_{number}"  # no heading's slug has a "_"
+        if not passage.id:
+            start = line_starts[passage.line - 1] + passage.column
+            new_ids[start + len(f"<{passage.tag}")] = anchor
+        listed.append([anchor, KINDS.get(passage.tag, "prose"), passage.text])
     for place, anchor in sorted(new_ids.items(), reverse=True):
         body = f'{body[:place]} id="{anchor}"{body[place:]}'
     context["body"] = body

@@ -107,7 +107,7 @@ def test_editing_the_parameters_cell_is_the_same_as_giving_the_value(tmp_path, m
     source = Book(tmp_path).source("evolving_experiments")
     text = source.read_text().replace("[[0.8, 0.4], [0.2, 0.7]]", matrix)
     source.write_text(text.replace('Profile = "quick"', 'Profile = "paper"'))
-    assert shown() == given and "the chosen `matrix`" in str(given)
+    assert shown() == given and "This run changes `horizon` and `matrix`" in str(given)
 
 
 @pytest.mark.slow

@@ -19,6 +19,7 @@ MODULES = {
 }
 NOT_YET_LESSONS = {"decaying_pooled", "evolving_planner", "own_log"}
 LESSONS = [chapter for chapter in BOOK.chapters() if chapter not in NOT_YET_LESSONS]
+WHOLLY_FOLDED = {"solution", "referee"}
 LONGEST_CELL, LONG_CELL = 40, 30
 
 
@@ -102,7 +103,7 @@ def test_cells_are_short_and_make_one_claim_at_most(chapter):
 @pytest.mark.parametrize("chapter", LESSONS)
 def test_most_of_the_code_is_open(chapter):
     folded = [
-        c for c in cells(chapter) if {"hide-input", "solution"} & {*c.metadata.get("tags", [])}
+        c for c in cells(chapter) if {"hide-input", *WHOLLY_FOLDED} & {*c.metadata.get("tags", [])}
     ]
     assert sum(map(length, folded)) < sum(map(length, cells(chapter))) / 2
 
@@ -119,5 +120,5 @@ def test_a_chapter_opens_with_a_question_and_ends_with_exercises(chapter):
 def test_jupyterlab_folds_what_the_page_folds(chapter):
     for cell in jupytext.read(BOOK.source(chapter).with_suffix(".ipynb")).cells:
         tags, folds = cell.metadata.get("tags", []), cell.metadata.get("jupyter", {})
-        assert folds.get("source_hidden", False) == ("hide-input" in tags or "solution" in tags)
-        assert folds.get("outputs_hidden", False) == ("solution" in tags)
+        assert folds.get("source_hidden", False) == bool({"hide-input", *WHOLLY_FOLDED} & {*tags})
+        assert folds.get("outputs_hidden", False) == bool(WHOLLY_FOLDED & {*tags})

@@ -29,9 +29,11 @@ def test_the_verdicts_are_the_build_s_and_lead_to_their_claims(site):
     assert {verdict: int(number) for number, verdict in counted} == papers
     verdicts = {claim["href"]: claim["verdict"] for claim in claims}
     shown = {link["href"]: link.text for link in page.select(".paper a:has(.verdict)")}
-    assert len(shown) == sum(map(len, front_page.MAIN_CLAIMS.values()))
+    assert len(shown) == sum(map(len, front_page.MAIN_CLAIMS.values())) + len(front_page.LEADING)
     assert shown.items() <= verdicts.items()
-    assert "five settings" in page.select(".paper")[1].li.text
+    assert (
+        page.select(".paper")[1].li.select_one("a:has(.verdict)")["href"].endswith("beats-rivals")
+    )
     scorecard = (site / "scorecard.html").read_text("utf-8")
     assert all(f'href="{href}"' in scorecard for href in verdicts)
 

@@ -17,7 +17,11 @@ from driftbandits.edition import notes
 from driftbandits.edition.solutions import is_solution
 
 BOOK = Book()
-FOLDS = {"none": ".tag_hide-input, .tag_solution", "solutions": ".tag_hide-input", "all": ".none"}
+FOLDS = {
+    "none": ".tag_hide-input, .tag_solution, .tag_referee",
+    "solutions": ".tag_hide-input, .tag_referee",
+    "all": ".none",
+}
 
 
 def read(path):
@@ -53,7 +57,8 @@ def test_a_page_offers_all_that_its_code_needs(site, chapter, tmp_path):
     assert done.returncode == 0, done.stdout
     folds = page.select(".tag_solution details")
     assert len(folds) == sum(map(is_solution, notebook.cells))
-    assert all(fold.select(".cell_input") and fold.select(".cell_output") for fold in folds)
+    assert all(fold.select(".cell_output") and "nb.say(" not in fold.text for fold in folds)
+    assert len(re.findall(r"(?m)^profile\b", code)) == 1
 
 
 def test_copied_code_keeps_the_build_s_values_and_its_verdict(book):
@@ -71,6 +76,7 @@ def test_copied_code_prints_the_page_s_results(site, chapter, tmp_path):
     run(copied(page, "none"), tmp_path)
     printed = run(copied(page), tmp_path)
     notebook = nbformat.read(site / "notebooks" / f"{chapter}.ipynb", as_version=4)
+    notebook.cells = [cell for cell in notebook.cells if not is_solution(cell)]
     roles = ("brief", "text", "table", "claim")
     said = [out.data["text/markdown"] for role in roles for out in notes.outputs(notebook, role)]
     assert said and [text for text in said if text not in printed] == []

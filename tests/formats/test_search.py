@@ -80,6 +80,11 @@ def test_words_and_their_beginnings_match_in_any_order(search):
     assert search("lemma 3")[0].count("Lemma 3")
 
 
+def test_another_spelling_finds_the_same_passages(search):
+    for ours, theirs in ("self-normalised", "self-normalized"), ("sub-Gaussian", "subgaussian"):
+        assert search(theirs) == search(ours) != []
+
+
 def test_no_hit_says_so_and_the_query_stays_text(search, tab):
     for query in ("zebra RBAE", "<b>zebra</b>", "(.*[\\"):
         assert search(query) == []

@@ -22,7 +22,7 @@ def test_a_table_is_shown_rounded_and_recorded_in_full(shown):
     first, second = json.loads(details["data"])["rows"]
     assert first[:3] == ["a|b", 0.123456, 12345]
     assert second[1] == {"mean": 0.5, "low": 0.25, "high": 0.75, "n": 9}
-    assert shown["caption"][0] == "Some shares."
+    assert shown["caption"][0] == "Some shares. From 1 or 9 runs, with 95% intervals."
 
 
 def test_a_data_frame_shows_its_index(shown):

@@ -28,7 +28,12 @@ document.addEventListener("DOMContentLoaded", () => {
       .split(/\s+/)
       .map((word) => word.replace(/^["“”'(]+|["“”'),.;:?!]+$/g, ""))
       .filter(Boolean);
-  const literal = (word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // Spelling varies: "subgaussian" finds "sub-Gaussian", and "normalized" finds "normalised".
+  const literal = (word) =>
+    word
+      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+      .replace(/(?<=[a-z]{3})-?(?=[a-z]{3})/gi, "-?")
+      .replace(/(?<=[iy](?:-\?)?)[sz]/g, "[sz]");
 
   // A word matches the start of a word, and a number only itself. Capitals, as in BE, are a name
   // if the report spells anything so.

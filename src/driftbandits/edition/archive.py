@@ -18,7 +18,7 @@ _WARNING_FOLDER = re.compile(r"(?m)^(?:/|[A-Z]:\\).*?(?=[^/\\\n]+\.py:\d+:)")
 
 def _folds(tags: list[str]) -> dict[str, Any]:
     """JupyterLab's words for what a page folds."""
-    if "solution" in tags:
+    if {"solution", "referee"} & {*tags}:
         return {"jupyter": {"source_hidden": True, "outputs_hidden": True}, "collapsed": True}
     return {"jupyter": {"source_hidden": True}} if "hide-input" in tags else {}
 

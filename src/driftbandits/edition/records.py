@@ -10,6 +10,8 @@ from driftbandits.stats import Estimate
 
 
 class Parameters(BaseModel):
+    chapter: str = ""
+    """The name under which its defaults are published, if they are."""
     values: dict[str, Any] = {}
     defaults: dict[str, Any] = {}
     changed: list[str] = []

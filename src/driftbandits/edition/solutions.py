@@ -1,7 +1,9 @@
 """The answers to exercises: cells tagged `solution`."""
 
+import ast
 import copy
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +35,14 @@ def is_solution(cell: Any) -> bool:
     return "solution" in cell.metadata.get("tags", [])
 
 
-def fold(cell: Any) -> dict[str, Any]:
-    """Put a solution's code and answer in one fold, and return myst-nb's options for it."""
-    cell.metadata["tags"].append("hide-cell")
-    return {"code_prompt_show": "Show the solution", "code_prompt_hide": "Hide the solution"}
+def working(source: str) -> str:
+    """A solution's code without its sentences, which its output gives with their numbers."""
+    lines = source.splitlines()
+    with suppress(SyntaxError):  # a cell with magics is shown as it ran
+        for node in reversed(ast.parse(source).body):
+            if re.match(r"nb\.say\(", lines[node.lineno - 1]) and not node.col_offset:
+                del lines[node.lineno - 1 : node.end_lineno]
+    return "\n".join(lines).strip()
 
 
 def without_solutions(executed: Any) -> Any:

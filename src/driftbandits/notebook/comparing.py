@@ -33,12 +33,13 @@ def versus(results: Results, first: str, second: str, column: str = "regret") ->
     """`ahead`, with the gap also as a share of the loser's mean."""
     lead = lead_of(results, first, second, column)
     text = ahead(verbatim(first), verbatim(second), -lead)
-    whole = results.mean(second if lead.mean > 0 else first, column).mean
+    loser = second if lead.mean > 0 else first
+    whole = results.mean(loser, column).mean
     if not lead.side() or whole <= 0:
         return text
     share = abs(lead.mean) / whole
     percent = f"{share:,.0%}" if share >= 0.1 else f"{100 * share:.2g}%"
-    return f"{text}, or {percent} of the loser's {NOUNS.get(column, column)}"
+    return f"{text}, or {percent} of {verbatim(loser)}'s {NOUNS.get(column, column)}"
 
 
 def times(results: Results, first: str, second: str, column: str = "regret") -> str:

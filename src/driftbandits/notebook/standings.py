@@ -8,7 +8,7 @@ from driftbandits.engine.results import Results
 from driftbandits.errors import unknown
 from driftbandits.records.verdicts import Comparison, above
 from driftbandits.stats import Estimate
-from driftbandits.words import count, listed, verbatim
+from driftbandits.words import count, listed, some, verbatim
 
 BEATS, LOSES, UNCLEAR, TIES = "beats", "loses to", "cannot be told from", "ties with"
 MOST_NAMED = 3  # settings in a bracket
@@ -104,14 +104,18 @@ class Record:
                 groups.setdefault(words, {}).setdefault(where, []).append(verbatim(rival))
         return groups
 
-    def _where(self, settings: tuple[str, ...], first: bool, named: bool) -> str:
-        total = len(self.races)
-        if len(settings) == total:
-            every = "both" if total == 2 else f"all {total}"
-            return f"in {every} {self.noun}s" if first else f"in {every}"
-        words = f"in {len(settings)}" + (f" of the {count(total, self.noun)}" if first else "")
-        named &= len(settings) <= MOST_NAMED
-        return f"{words} ({'; '.join(settings)})" if named else words
+    def _where(self, words: str, settings: tuple[str, ...], first: bool) -> str:
+        """The first mention says what is counted."""
+        total, whole = len(self.races), count(len(self.races), self.noun)
+        if words == UNCLEAR:
+            part = "either" if total == 2 else "any"
+        elif len(settings) == total:
+            every = some(settings, self.noun)
+            return f"in {every if first else every.removesuffix(whole.partition(' ')[2]).strip()}"
+        else:
+            part = str(len(settings))
+        named = f" ({'; '.join(settings)})" * (words == LOSES and len(settings) <= MOST_NAMED)
+        return f"in {part} of the {whole}{named}" if first else f"in {part}{named}"
 
     def __str__(self) -> str:
         groups, who = self._groups(), verbatim(self.who)
@@ -122,7 +126,7 @@ class Record:
         for words, group in groups.items():
             most_first = sorted(group.items(), key=lambda each: -len(each[0]))
             clauses = [
-                f"{listed(rivals)} {self._where(where, not (sentences or k), words == LOSES)}"
+                f"{listed(rivals)} {self._where(words, where, not (sentences or k))}"
                 for k, (where, rivals) in enumerate(most_first)
             ]
             sentences.append(f"{'It' if sentences else who} {words} {_joined(clauses)}.")

@@ -19,6 +19,11 @@ from driftbandits.words import verbatim
 
 AS_WRITTEN = "as-written"  # the class or cell tag that keeps links out of a reader's text
 SHOWN_ELSEWHERE = ("parameters", "finding", "brief", "caption")
+FOLDS = {  # for each of a chapter's tags, myst-nb's and its two prompts
+    "solution": ("hide-cell", "Show the solution", "Hide the solution"),
+    "referee": ("hide-cell", "For the referee", "For the referee"),
+    "hide-input": ("hide-input", "Show code", "Hide code"),
+}
 MOST_PRINTED = 10_000  # characters that a page shows of each of a cell's streams
 
 
@@ -72,9 +77,11 @@ def _dress(chapter: Chapter, cell: Any) -> None:
     if chapter.quotes_reader:
         tags.append(AS_WRITTEN)
     if solutions.is_solution(cell):
-        options = solutions.fold(cell)
-    elif "hide-input" in tags:
-        options = {"code_prompt_show": "Show code", "code_prompt_hide": "Hide code"}
+        cell.source = solutions.working(cell.source)
+    for tag, (how, show, hide) in FOLDS.items():
+        if tag in tags and not options:
+            options = {"code_prompt_show": show, "code_prompt_hide": hide}
+            tags[:] = dict.fromkeys([*tags, how, *["remove-input"] * (not cell.source)])
     cell.outputs = [
         x for output in _capped(cell.outputs) for x in _outputs(chapter, output, options)
     ]
@@ -97,7 +104,7 @@ def chapter_page(chapter: Chapter) -> Any:
     pieces = macros("pieces.md")
     opening.source = under_title(opening.source, str(pieces.changes_in_chapter(chapter)))
     opening.source += f"\n\n{pieces.opening(chapter, _without_outputs(chapter))}"
-    show_values(notebook, chapter.parameters.values)
+    show_values(notebook, chapter.parameters)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             _dress(chapter, cell)

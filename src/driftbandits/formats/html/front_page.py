@@ -22,7 +22,9 @@ MAIN_CLAIMS = {
         "evolving_winners/rbae-any-matrix": "RBAE does well whatever the click rates.",
     },
 }
-LEADING = {"evolving_experiments/five-settings": "Paper 2"}  # findings that open a paper's summary
+LEADING = {
+    "evolving_experiments/rbae-beats-rivals": "Paper 2"
+}  # findings that open a paper's summary
 
 
 class Summary(NamedTuple):
