@@ -6,25 +6,23 @@
 # {prf:ref}`Algorithm 1 <algorithm-time-decaying>` *scores* every arm, computing its index, in every round.
 # Yet most articles are old and far behind, and were just as far behind a round ago. If we could put
 # a *lid* on an arm's index for the next few hundred rounds, we could skip it while the leader
-# stays above that.
+# stays above that. If the leader scores 0.09 and the others' lids are 0.10, 0.06 and 0.02, only the
+# first of them needs a look.
 
 # %%
 import numpy as np
 
 import driftbandits as db
+from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.decaying import DecayingUCB
-from driftbandits.decaying.policies.pruning import pruned
-from driftbandits.loop import simulate
-from driftbandits.notebook.kinds import Features, Horizon, NonNegative, Profile, Seed
-from driftbandits.policy import History
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = 100000
-features: Features = 3
-c: NonNegative = 0.1
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = 100000
+features: kinds.Features = 3
+c: kinds.NonNegative = 0.1
 
 # %%
 p = nb.parameters(globals(), "appendix_ceiling")
@@ -32,8 +30,10 @@ p = nb.parameters(globals(), "appendix_ceiling")
 # %% [markdown]
 # ## The lid
 #
-# While an arm is not shown, its $A$ and $\hat\theta$ stand still. Its index moves only because its
-# features $x(t) = (1, f_1, \dots, f_d)$ slide with age and its multiplier grows.
+# An arm's index is $x^\top \hat\theta + a \lVert x \rVert_{A^{-1}}$. The features
+# $x(t) = (1, f_1, \dots, f_d)$ are decay curves read at its age, the weights $\hat\theta$ and the
+# matrix $A$ sum up its past showings, and the multiplier $a$ sets how much it explores. While the arm
+# is not shown, $A$ and $\hat\theta$ stand still, so only $x$ and $a$ move.
 #
 # :::{prf:proposition} A lid over a window
 # :label: ceiling
@@ -68,87 +68,107 @@ p = nb.parameters(globals(), "appendix_ceiling")
 # exponential it is $v^2 f$. Both are largest at the start of the window. For any other feature we
 # have no such bound, and every arm is scored. The package adds $10^{-9}(1 + a)$ for rounding.
 #
-# Try {prf:ref}`the proposition <ceiling>` on an arm with $A = I$ whose estimate rises and then falls.
+# Here are the index and {prf:ref}`its lid <ceiling>` for square-root features with speeds $v$, and
+# $a = c\sqrt{\log(1 + \text{age})}$.
+
 
 # %%
-theta, v = np.array([0, 0.3, -0.2]), np.array([0, 1, 4]) / 500
-rounds = np.arange(1, 1201)
-x = 1 / np.sqrt(1 + np.outer(rounds - 1, v))
-a = 0.002 * np.sqrt(np.log(rounds))
-estimates, widths = x @ theta, np.linalg.norm(x, axis=1)
-indices = estimates + a * widths
+def phi(age, a, theta, A_inverse, v):
+    x = 1 / np.sqrt(1 + v * age)
+    return x @ theta + a * np.sqrt(x @ A_inverse @ x)
 
 
-def lid(t0, t1):
-    phi = estimates + a[t1] * widths
-    curvature = 3 / 4 * v**2 * x[t0] ** 5
-    return max(phi[t0], phi[t1]) + (t1 - t0) ** 2 / 8 * (abs(theta) + a[t1]) @ curvature
+def index(age, c, *arm):
+    return phi(age, c * np.sqrt(np.log(1 + age)), *arm)
 
 
-lids = np.repeat([lid(t0, t0 + 149) for t0 in range(0, 1200, 150)], 150)
+def lid(first, last, c, theta, A_inverse, v):
+    """A bound on the index at all ages from `first` to `last`."""
+    a = c * np.sqrt(np.log(1 + last))
+    ends = [phi(age, a, theta, A_inverse, v) for age in (first, last)]
+    curvature = 3 / 4 * v**2 / (1 + v * first) ** 2.5
+    return max(ends) + (last - first) ** 2 / 8 * (abs(theta) + a) @ curvature
+
+
+# %% [markdown]
+# Try them on an arm with $A = I$ whose estimate rises and then falls.
+
+# %%
+arm = np.array([0, 0.3, -0.2]), np.eye(3), np.array([0, 1, 4]) / 500
+ages = np.arange(1200)
+indices = np.array([index(age, 0.002, *arm) for age in ages])
+lids = np.repeat([lid(first, first + 149, 0.002, *arm) for first in ages[::150]], 150)
 assert (indices <= lids).all()
 
 # %% tags=["hide-input"]
-ends_only = np.repeat(indices.reshape(-1, 150)[:, [0, -1]].max(axis=1), 150)
 ax = nb.plots.figure(height=2.8)
-nb.plots.line(ax, rounds, indices, color=nb.plots.BLUE, label="index")
-nb.plots.line(ax, rounds, lids, color=nb.plots.RED, linestyle="--", label="lid")
-ax.set(xlabel="round", ylabel="index")
+ax.plot(ages, indices, color=nb.plots.BLUE, label="index")
+ax.plot(ages, lids, "--", color=nb.plots.RED, label="lid")
+ax.set(xlabel="age", ylabel="index")
 nb.plots.legend(ax)
-nb.show(
-    ax,
-    "ceilings",
-    f"""The index of a waiting arm stays under its lids over windows of 150 rounds. The end values
-    alone would be too low in {np.sum(indices > ends_only)} of these rounds.""",
-    alt="A curve that rises and falls, below a staircase of lids.",
-)
+caption = "The index of a waiting arm, and its lids over windows of 150 rounds."
+alt = "A curve that rises and falls, below a staircase of lids."
+nb.show(ax, "ceilings", caption, alt=alt, settings=[])
 
 # %% [markdown]
+# The lid is loose while the arm is young and its features bend fast, and tight once it is old.
+#
 # ## Using it
 #
 # Keep the last round's winner apart, and the other arms in a queue sorted by lid. Score the
 # winner, then go down the queue until a lid falls below the best score so far. No arm from
 # there on can win or tie. If two arms do tie, score them all, so that the tie is broken by the same
-# random number as in a full scan. A displaced winner or a new arm gets its lid at once, and all
-# lids are renewed every $\sqrt n / 4$ rounds.
+# random number as in a full scan. A displaced winner or a new arm gets its lid at once, and in a run
+# of $n$ rounds all lids are renewed every $\sqrt n / 4$.
 #
-# The scores themselves are the full scan's, to the last bit. So the shortcut changes no choice.
+# The scores themselves are the full scan's, to the last bit. So the shortcut changes no choice. The
+# test suite checks that in hundreds of random worlds, and we check it in one.
 
 # %%
 world = db.NewsWorld(horizon=p.horizon)
-
-
-def full_scan(setting):
-    return DecayingUCB(setting, p.features, p.c)
-
-
-def shortcut(setting):
-    return pruned(full_scan(setting), setting.horizon)
-
-
-full, fast = History(p.horizon), History(p.horizon)
-simulate(world, full_scan, p.seed, watcher=full)
-simulate(world, shortcut, p.seed, watcher=fast)
+articles, setting = world.drawn(p.seed, run=0), world.setting(p.seed, run=0)
+full_scan = decaying.DecayingUCB(setting, p.features, p.c)
+shortcut = decaying.pruned(decaying.DecayingUCB(setting, p.features, p.c), p.horizon)
+full, fast = (studies.play_story(articles, each, seed=p.seed) for each in (full_scan, shortcut))
 assert (full.arms == fast.arms).all()
 
+# %% [markdown]
+# How much is skipped? Open one more window as that day ends, and count the lids that reach the best
+# index.
+
+# %%
+window, v, queue = max(1, round(np.sqrt(p.horizon) / 4)), np.array(full_scan.speeds), []
+for i in np.flatnonzero(full_scan.birth):
+    age, arm = p.horizon + 1 - full_scan.birth[i], (full_scan.theta[i], full_scan.A_inverse[i], v)
+    queue.append([lid(age, age + window - 1, p.c, *arm), index(age, p.c, *arm)])
+tops, scores = np.transpose(queue)
+left = nb.some(tops >= scores.max(), "article")
+
 # %% tags=["hide-input"]
-nb.say(f"""
-    The two make the same choice throughout this {p.horizon:,}-round run. The test
-    suite repeats that over hundreds of random worlds, features, multipliers and windows, and
-    `make bench` measures the gain.
-""")
-nb.in_brief("""
-    While an arm is not shown, we can bound its index for many rounds ahead. So the simulation skips
-    arms that cannot win, and still makes exactly [Decaying-UCB](decaying_model.ipynb)'s choices.
+result = f"At the end of one {p.horizon:,}-visitor day, the lids leave {left} to score."
+nb.say(f"{result} `make bench` measures the time saved.")
+nb.in_brief(f"""
+    A lid on each waiting arm's index lets the simulation skip arms that cannot win, and still make
+    exactly [Decaying-UCB](decaying_model.ipynb)'s choices. {result}
 """)
 
 # %% [markdown]
-# ## Exercise
+# ## Exercises
 #
-# What is the lid for plain UCB?
+# **1.** What is the lid for plain UCB?
 
 # %% tags=["solution"]
 nb.say(r"""
     While an arm waits, only $\log t$ moves in its index, and upwards. So the index at the end of
     the window is a lid. The simulation uses that one too.
+""")
+
+# %% [markdown]
+# **2.** Why is the larger of the index's two end values not a lid?
+
+# %% tags=["solution"]
+ends_only = np.repeat(indices.reshape(-1, 150)[:, [0, -1]].max(axis=1), 150)
+nb.say(f"""
+    The index can peak inside a window. For the arm that we drew, the end values are too low in
+    {nb.some(indices > ends_only, "round")}.
 """)

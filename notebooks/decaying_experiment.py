@@ -9,51 +9,56 @@
 # size that is worth it, and this chapter repeats it.
 
 # %%
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
-from matplotlib.transforms import offset_copy
 
 import driftbandits as db
 from driftbandits import notebook as nb
-from driftbandits.notebook.claims import to_test
-from driftbandits.notebook.kinds import (
-    Arms,
-    Horizon,
-    Policies,
-    Probability,
-    Profile,
-    Runs,
-    Seed,
-    Shape,
-    Share,
-    Worlds,
-)
-from driftbandits.races.typed_grids import edges
-from driftbandits.studies.entrants import Entrants
-from driftbandits.studies.grids import HORIZONS, MULTIPLIERS, NEWS_GRID, SWITCHES
-from driftbandits.studies.protocols import figure4_point
-from driftbandits.studies.rival_words import multiples
-from driftbandits.studies.stored_runs import StoredRuns
+from driftbandits import studies
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = None  # the largest horizon to recompute; larger ones are shown if stored
-runs: Runs = 20
-arms: Arms = 100
-initial_arms: Arms = None  # 20, or all the arms if there are fewer
-max_ctr: Probability = 0.15
-decay_scale: Share = 0.02
-shape: Shape = "sqrt"
-policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
-worlds: Worlds = "both"  # yours races here unless this is "evolving"
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = None  # the largest horizon to recompute; larger ones are shown if stored
+runs: kinds.Runs = 20
+arms: kinds.Arms = 100
+initial_arms: kinds.Arms = None  # 20, or all the arms if there are fewer
+max_ctr: kinds.Probability = 0.15
+decay_scale: kinds.Share = 0.02
+shape: kinds.Shape = "sqrt"
+policy: kinds.Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
+worlds: kinds.Worlds = "both"  # yours races here unless this is "evolving"
 
 # %%
 p = nb.parameters(globals(), "decaying_experiment", horizon=(10**5, 10**5, 10**7))
 world = p.world(db.NewsWorld)
+on_world = ["arms", "max_ctr", "decay_scale", "shape"] + ["initial_arms"] * (p.initial_arms != 20)
 
 # %% [markdown]
+# ## A guess with a pencil
+#
+# A day has $n$ visitors, its *horizon*. Share them evenly among 100 articles, and take one whose click
+# rate has fallen from 0.1 to $\mu = 0.05$. How well can we know that rate after $N = n/100$ showings?
+#
+# - The average, which UCB uses, has noise of about $\sqrt{\mu / N}$. It is also stale:
+#   [along the paper's curve](decaying_model.ipynb#exercises) it is too high by $\mu / 3$.
+# - A fitted curve is not stale. But with four weights to learn, it has about $\sqrt4$ times the noise.
+
+# %%
+mu, errors = 0.05, {}
+for n in 10**4, 10**5, 10**6, 10**7:
+    noise = np.sqrt(mu / (n / 100))
+    errors[n] = {"the average": np.hypot(noise, mu / 3), "a fitted curve": 2 * noise}
+caption = "The typical error in a click rate of 0.05, by the pencil."
+nb.table("pencil", errors, caption, corner="visitors n", formats=".3f", settings=[])
+
+# %% [markdown]
+# Traffic cures noise, but not staleness. So the average should do better on a quiet site, and the
+# curve on a busy one. To find where they cross we need a race, scored by *regret*: the clicks lost by
+# not always showing the best article.
+#
 # ## The protocol
 #
 # In the paper, six policies meet [the news world](decaying_model.ipynb) at seven horizons from
@@ -65,9 +70,9 @@ world = p.world(db.NewsWorld)
 # - **Decaying-UCB-3, -5 and -9** are {prf:ref}`Algorithm 1 <algorithm-time-decaying>` with that many
 #   decay features.
 #
-# At each horizon, all but Random get the best of a *grid* of seven values of $S$ or $c$. The paper
-# appears to choose it on the runs that it reports, which flatters every policy a little. We show
-# that choice, but judge by one made on separate runs.
+# The UCB policies explore more as their constant $c$ grows. At each horizon, all but Random get the
+# best of a *grid* of seven values of $S$ or $c$. The paper appears to choose it on the runs that it
+# reports, which flatters every policy a little. We choose it on separate runs.
 #
 # ### Exp3.S
 #
@@ -128,31 +133,16 @@ steps = {}
 for t, click in enumerate([1, 1, 0, 0], start=1):
     learner.update(t, 0, 0, click)
     steps[t] = {"click": click, "chance afterwards": learner.p(0)}
-
-# %% tags=["hide-input"]
 caption = "The first arm's chance of being drawn, which starts at a half."
-nb.table("exp3s-steps", steps, caption, corner="round", formats={"chance afterwards": ".3f"})
+formats = {"chance afterwards": ".3f"}
+nb.table("exp3s-steps", steps, caption, corner="round", formats=formats, settings=[])
 
 # %% [markdown]
-# Now let the class play [the short day](decaying_model.ipynb).
+# Clicks raise its chance, and the sharing slowly takes that back. The long runs use the package's
+# compiled version, so check it on a short day. The check stops if you change the class.
 
 # %%
 short_day = db.NewsWorld(horizon=1500, arms=9, initial_arms=3, max_ctr=0.9, decay_scale=0.1)
-trial = db.run(short_day, {"Exp3.S": Exp3S, "Random": "random"}, runs=5, seed=p.seed, jobs=1)
-
-# %% tags=["hide-input"]
-nb.table(
-    "short-day",
-    {label: {"regret": trial.mean(label)} for label in trial},
-    f"""Means of 5 runs of the short day, with 95% intervals:
-    {nb.ahead("Exp3.S", "Random", trial.difference("Exp3.S", "Random"))}.""",
-    corner="policy",
-)
-
-# %% [markdown]
-# The long runs use the package's compiled version. As before, the check stops if you change the class.
-
-# %%
 nb.same_choices(short_day, Exp3S, "exp3s:switches=10", seed=p.seed)
 
 # %% [markdown]
@@ -164,7 +154,8 @@ nb.same_choices(short_day, Exp3S, "exp3s:switches=10", seed=p.seed)
 
 # %%
 fresh_runs = p.by_profile(1, p.runs, 5 * p.runs)
-stored = StoredRuns("figure4", fresh=lambda w: fresh_runs if w.horizon <= p.horizon else 0)
+stored = studies.StoredRuns("figure4", fresh=lambda w: fresh_runs if w.horizon <= p.horizon else 0)
+HORIZONS, GRID = studies.grids.HORIZONS, studies.grids.NEWS_GRID
 
 
 def affordable(n, runs, policies):
@@ -176,88 +167,54 @@ def affordable(n, runs, policies):
 sizes = {n: size for n in (*HORIZONS, p.horizon) if (size := affordable(n, p.runs, ["random"]))}
 if len(sizes) == 1:  # one point is no curve
     sizes |= {max(1, p.horizon // shrink): p.runs for shrink in (3, 10)}
-horizons = sorted(sizes)
-smallest, largest = horizons[0], horizons[-1]
+horizons, largest = sorted(sizes), max(sizes)
 
 # %% [markdown]
-# Every value in the grid plays the reported runs, and half as many separate ones for tuning.
+# Every value in the grid plays the reported runs, and half as many separate ones for tuning. `tuned`
+# keeps each policy's reported runs at the value that won the separate ones.
 
 # %%
+figure4_point = studies.protocols.figure4_point
 study = {n: figure4_point(stored, world.but(horizon=n), sizes[n], p.seed) for n in horizons}
 tuned = {n: point.grid.renamed(point.held_out) for n, point in study.items()}
-best_of_grid = {n: point.grid.renamed(point.best) for n, point in study.items()}
-variants = [family for family in NEWS_GRID if family.startswith("Decaying")]
-yours = Entrants(p, "decaying")
+variants = ["Decaying-UCB-3", "Decaying-UCB-5", "Decaying-UCB-9"]
+yours = studies.Entrants(p, "decaying")
 with_yours = {n: yours.join(f"n = {n:,}", tuned[n]) for n in horizons}
 
 # %% [markdown]
 # ## Figure 4
 #
-# We collect each policy's regret at its tuned value, and the UCB policies' at every other $c$ too.
+# We collect each policy's regret at its tuned value, and the UCB policies' at every $c$ too. On the web
+# page, one slider reads off the regrets at each $n$, and another overrules the tuning.
 
 # %%
-points = []
+MULTIPLIERS, points = studies.grids.MULTIPLIERS, []
 for n, race in with_yours.items():
-    for label in *NEWS_GRID, *yours.among(race):
+    for label in race:
         regret_by_c = {None: race.mean(label)}  # the same whatever c is
         if label in ("UCB", *variants):
-            tried = map(study[n].grid.mean, NEWS_GRID[label])
+            tried = map(study[n].grid.mean, GRID[label])
             regret_by_c = {"tuned": race.mean(label)} | dict(zip(MULTIPLIERS, tried, strict=True))
         for c, regret in regret_by_c.items():
             place = {"visitors n": n, "exploration c": c, "policy": label}
-            points.append(place | {"regret (clicks lost)": regret})
-
+            points.append(place | {"regret in clicks": regret})
 
 # %% tags=["hide-input"]
-def sample(counts):
-    counts = sorted(set(counts))
-    return "one run" if counts == [1] else f"{nb.listed(counts)} runs"
-
-
-world_settings = ["arms", "max_ctr", "decay_scale", "shape"]
-world_settings += ["initial_arms"] * (p.initial_arms != 20)
-paper_runs = sample(sizes.values())
-means = paper_runs if max(sizes.values()) == 1 else f"means of {paper_runs} with 95% intervals"
-recomputed = [n for n in horizons if n <= p.horizon]
-own = yours.among(*with_yours.values())
-played = {label: [n for n in horizons if label in with_yours[n]] for label in own}
-like = "in this run's changed world, drawn like" if p.changed(*world_settings) else "as in"
-front = nb.leaders(tuned[largest])
-if len(front) == len(NEWS_GRID):
-    lead = "no policy is measurably ahead"
-elif set(front) == set(variants):
-    lead = "the three Decaying-UCBs lose the fewest clicks"
-else:
-    lead = f"{nb.listed(front)} {'loses' if len(front) == 1 else 'lose'} the fewest clicks"
-if own:
-    lead = f"yours aside, {lead}"
-your_runs = " Yours is always computed afresh; its run counts are under Your policy." * bool(own)
-outside = f"Horizons past {recomputed[-1]:,} are stored results." * (recomputed != horizons)
 nb.live(
     "figure-4",
     points,
-    f"""Regret against the number of visitors, {like} Figure 4 of Komiyama and Qin: {means}, each
-    policy tuned on separate runs. At n = {largest:,}, {lead}. Move n to read the regrets, and c to
-    overrule the UCB policies' tuning. {outside}{your_runs}""",
+    """Regret against the number of visitors, with each policy tuned on separate runs (after
+    Figure 4 of Komiyama and Qin).""",
     alt="Regret against horizon for Random, Exp3.S, UCB and three Decaying-UCBs.",
     x="visitors n",
-    y="regret (clicks lost)",
+    y="regret in clicks",
     series="policy",
     sliders={"visitors n": largest, "exploration c": "tuned"},
     log="xy",
     headline=True,
+    settings=on_world,
 )
-for name, who, families in [
-    ("baseline-regrets", "The baselines'", ["Random", "Exp3.S", "UCB"]),
-    ("decaying-regrets", "Decaying-UCB's", variants),
-]:
-    rows = {n: {family: tuned[n].mean(family) for family in families} for n in horizons}
-    nb.table(name, rows, f"{who} regret at each horizon: {means}.", corner="n")
-rows = {
-    n: {nb.verbatim(k): race.mean(k) for k in yours.among(race)} for n, race in with_yours.items()
-}
-nb.table("your-regrets", rows, f"Your regret, where it played.{your_runs}", corner="n")
-nb.say(stored.provenance())
+nb.say(f"Of the paper's six at n = {largest:,}, {nb.best(tuned[largest])}.")
 
 # %% [markdown]
 # Each horizon is a different world, since articles fade over a fixed *share* of the run. So the
@@ -265,63 +222,46 @@ nb.say(stored.provenance())
 #
 # ## How large is the gain?
 #
-# A logarithmic axis hides differences, so divide. The paper's words "similar", "very close"
-# and "much better" need a number before they can be tested. We call two policies
-# *close* if their regrets are within a factor of 1.5, and one *much better* beyond that. The
-# paper's 20 runs leave some of these comparisons undecided, so here we take five times the runs,
-# or as many as are stored.
+# A logarithmic axis hides differences, so divide each regret by UCB's. Below 1, modelling decay pays.
+# The paper's "similar" needs a number, so we call two policies *close* if their regrets are within a
+# factor of 1.5. Its 20 runs can leave that undecided, so we take five times the runs, or all that are stored.
 
 # %%
-CLOSE = 1.5
-longer = {}
+CLOSE, longer = 1.5, {}
 for n, point in study.items():
     count = affordable(n, 5 * p.runs, point.contenders().values())
     longer[n] = stored.results(point.grid.world, point.contenders(), count, p.seed)
 ratios = {n: {variant: longer[n].ratio(variant, "UCB") for variant in variants} for n in horizons}
 
-
 # %% tags=["hide-input"]
-def at(some):
-    """Horizons by name, or by their ends if they are three or more in a row."""
-    names = [nb.power_of_ten(n) for n in some]
-    if len(some) > 2 and some == [n for n in horizons if some[0] <= n <= some[-1]]:
-        return f"from n = {names[0]} to {names[-1]}"
-    return f"at n = {nb.listed(names)}"
-
-
-long_runs = sample(results.mean("UCB").n for results in longer.values())
 ax = nb.plots.figure()
-for nudge, variant in zip((-3, 0, 3), variants, strict=True):
+for variant in variants:
     nb.plots.points(ax, horizons, [ratios[n][variant] for n in horizons], variant)
-    for mark in ax.containers[-1].get_children():  # drawn a little apart, at the same n
-        mark.set_transform(offset_copy(ax.transData, ax.figure, x=nudge, units="points"))
-for label, where in played.items():
-    shares = [with_yours[n].ratio(label, "UCB") for n in where]
-    nb.plots.points(ax, where, shares, label)
+for label in yours.among(*with_yours.values()):
+    played = [n for n in horizons if label in with_yours[n]]
+    nb.plots.points(ax, played, [with_yours[n].ratio(label, "UCB") for n in played], label)
 ax.axhspan(1 / CLOSE, CLOSE, color="0.9", zorder=0, label="close to UCB")
 ax.axhline(1, color=nb.plots.BLACK, linewidth=1, label="level with UCB")
 nb.plots.log_scale(ax, "x")
-ax.set(xlabel="horizon n (visitors)", ylabel="regret ÷ UCB's regret", ylim=(0, None))
+ax.set(xlabel="visitors n", ylabel="regret ÷ UCB's regret", ylim=(0, None))
 nb.plots.legend(ax, columns=2)
-sides = {n: ratios[n][variants[0]].side(1) for n in horizons}
-found = [
-    f"measurably {word} {at([n for n in sides if sides[n] == side])}"
-    for side, word in [(1, "behind UCB"), (-1, "ahead of UCB")]
-    if side in sides.values()
-]
-standing = ", and ".join(found) or "not measurably ahead of UCB or behind it at any horizon"
-nb.show(
-    ax,
-    "gain",
-    f"""{variants[0]} is {standing}. The points are regrets as multiples of UCB's,
-    {"with paired 95% intervals " * (long_runs != "one run")}over {long_runs}. Below the black line,
-    modelling decay pays.{your_runs}""",
-    alt="Ratio of each Decaying-UCB variant's regret to UCB's against the horizon.",
-)
-blank = np.isnan([ratios[n][variants[0]].mean for n in horizons]).any()
-dash = " A dash means that UCB has no regret." if blank else ""
-caption = f"Regret as a multiple of UCB's, over {long_runs}.{dash}"
-nb.table("gains", ratios, caption, corner="n", formats=".2f")
+alt = "Ratio of each Decaying-UCB variant's regret to UCB's against the horizon."
+nb.show(ax, "gain", "Regret as a multiple of UCB's.", alt=alt, settings=on_world)
+
+# %% tags=["hide-input"]
+blank = [f"{n:,}" for n in horizons if longer[n].mean("UCB").mean == 0]
+caption = f"Regret as a multiple of UCB's. {nb.if_any(blank, 'UCB has no regret at n = {}.')}"
+nb.table("gains", ratios, caption, corner="visitors n", formats=".2f", settings=on_world)
+
+
+# %%
+def gain_at(n):
+    return f"In a {n:,}-visitor day, {nb.times(longer[n], variants[0], 'UCB')}."
+
+
+by_traffic = {nb.count(n, "visitor"): longer[n] for n in horizons}
+record = nb.record(variants[0], "UCB", by_traffic, noun="traffic level")
+nb.say(record)
 
 # %% [markdown]
 # ## How much hangs on the tuning?
@@ -330,200 +270,203 @@ nb.table("gains", ratios, caption, corner="n", formats=".2f")
 # showing bad articles. A site does not get seven tries at the same day, so the whole grid matters.
 
 # %% tags=["hide-input"]
-axes = nb.plots.figure(3, 2, height=7.5, sharey=True).ravel()
-shades = nb.plots.shades(len(horizons))
-for ax, family in zip(axes, list(NEWS_GRID)[1:], strict=False):
-    values = SWITCHES if family == "Exp3.S" else MULTIPLIERS
-    for n, shade in zip(horizons, shades, strict=True):
-        regrets = [study[n].grid.mean(candidate) for candidate in NEWS_GRID[family]]
-        nb.plots.points(ax, values, regrets, f"n = {n:,}", color=shade, linestyle="-", marker=".")
-    ax.set(title=family, xlabel="switches S" if family == "Exp3.S" else "c")
+axes = nb.plots.figure(1, 2, height=3.8, sharey=True)
+for ax, family in zip(axes, ["UCB", variants[0]], strict=True):
+    for n, shade in zip(horizons, nb.plots.shades(len(horizons)), strict=True):
+        regrets = [study[n].grid.mean(candidate) for candidate in GRID[family]]
+        style = {"color": shade, "linestyle": "-", "marker": "."}
+        nb.plots.points(ax, MULTIPLIERS, regrets, f"n = {n:,}", **style)
+    ax.set(title=family, xlabel="c")
     nb.plots.log_scale(ax, "xy")
-for ax in axes[::2]:
-    ax.set(ylabel="regret")
-axes[-1].axis("off")
-axes[-1].legend(*(side[::-1] for side in axes[0].get_legend_handles_labels()), loc="center")
-tried = [study[largest].grid.mean(candidate).mean for candidate in NEWS_GRID[variants[0]]]
-span = f"runs from {min(tried):,.0f} to {max(tried):,.0f} across the grid"
-if min(tried) == max(tried):
-    span = "is the same across the grid"
-nb.show(
-    axes,
-    "tuning",
-    f"""The paper's whole tuning grid: {means}. At n = {largest:,}, the mean regret of
-    {variants[0]} {span}.""",
-    alt="Five panels of regret against the tuning value, with one curve for each horizon.",
-)
-for name, who, families, labels in [
-    ("tuning-exp3s", "Exp3.S", ["Exp3.S"], [f"S = {s}" for s in SWITCHES]),
-    ("tuning-ucb", "the UCB policies", ["UCB", *variants], [f"c = {c:g}" for c in MULTIPLIERS]),
-]:
-    rows = {
-        label: {family: study[largest].grid.mean(NEWS_GRID[family][k]) for family in families}
-        for k, label in enumerate(labels)
-    }
-    nb.table(name, rows, f"The regret of {who} at n = {largest:,}: {means}.", corner="value")
+axes[0].set(ylabel="regret")
+nb.plots.legend(axes)
+alt = "Two panels of regret against c, with one curve for each horizon."
+nb.show(axes, "tuning", "Regret at each value of c in the grid.", alt=alt, settings=on_world)
 
-# %% tags=["hide-input"]
-disputed = {
-    f"{family}, n = {n:,}": {
-        "best of the grid": point.best[family].rsplit("=")[-1],
-        "its regret": point.grid.mean(point.best[family]),
-        "chosen separately": point.held_out[family].rsplit("=")[-1],
-        "regret with that": point.grid.mean(point.held_out[family]),
-    }
-    for n, point in study.items()
-    for family in NEWS_GRID
-    if point.best[family] != point.held_out[family]
-}
-cases = 5 * len(horizons)
-agreed = f"{cases - len(disputed) or 'none'} of the" if disputed else "all"
-ladders = {family: {"c": MULTIPLIERS} for family in ("UCB", *variants)}
-ladders["Exp3.S"] = {"switches": SWITCHES}
-at_edge = {}
-for n, point in study.items():
-    for family, ladder in ladders.items():
-        chosen = point.held_out[family], point.best[family]
-        for value in dict.fromkeys(edge for each in chosen for edge in edges(each, ladder)):
-            at_edge.setdefault(f"{family} with {value}", []).append(n)
-ends = "; ".join(f"{who} {at(where)}" for who, where in at_edge.items())
-wider = f"A wider grid might do better where the choice is at its edge: {ends}."
+# %%
+tried = [study[largest].grid.mean(candidate).mean for candidate in GRID[variants[0]]]
 nb.say(f"""
-    Tuning on the reported runs and on separate ones picks the same value in {agreed} {cases} cases.
-    {wider if ends else "No choice is at an edge of the grid that could go further."}
+    At n = {largest:,}, the mean regret of {variants[0]} is {min(tried):,.0f} clicks with its best $c$,
+    and {max(tried):,.0f} with its worst.
 """)
-caption = f"Where the two choices differ, with each one's regret on the reported runs: {means}."
-nb.table("disputed-tuning", disputed, caption, corner="case")
 
 # %% [markdown]
-# ## Your policy
-#
-# Give `policy` a [class of your own](own_policy.ipynb), or a built-in one, and it joins the races
-# above. Values written `a|b|c` are tuned on separate runs at each horizon, as its rivals' are.
-# It has no part in the verdicts.
+# Two things could make our tuning unfair to the paper: that separate runs choose another value than
+# the reported ones, or that the best value lies beyond the grid.
 
-# %% tags=["hide-input"]
-yours.report()
+# %%
+ladders = {"Exp3.S": {"switches": studies.grids.SWITCHES}}
+ladders |= {family: {"c": MULTIPLIERS} for family in ("UCB", *variants)}
+choices = {(n, k): (study[n].held_out[k], study[n].best[k]) for n in horizons for k in ladders}
+agree = {case: ours == theirs for case, (ours, theirs) in choices.items()}
+at_edge = {
+    (n, family): any(studies.edges(choice, ladders[family]) for choice in pair)
+    for (n, family), pair in choices.items()
+}
+nb.say(f"""
+    The two choices agree in {nb.some(agree.values(), "case")}. They reach an edge of the grid
+    that could go further in {nb.some(at_edge.values(), "case")}.
+""")
+
+# %% tags=["referee"]
+nb.say(f"Horizons past {p.horizon:,} are not recomputed. {stored.provenance()}")
+for name, labels in (
+    ("baseline-regrets", ["Random", "Exp3.S", "UCB"]),
+    ("decaying-regrets", variants),
+):
+    rows = {n: {label: tuned[n].mean(label) for label in labels} for n in horizons}
+    nb.table(name, rows, f"The tuned regret of {nb.listed(labels)}.", corner="n", settings=on_world)
+rows = {k: {"regret": study[largest].grid.mean(k)} for k in GRID["Exp3.S"]}
+caption = f"The grid of Exp3.S at n = {largest:,}."
+nb.table("tuning-exp3s", rows, caption, corner="policy", settings=on_world)
+rows = {
+    f"{family}, n = {n:,}": {
+        "chosen separately": ours.rsplit("=")[-1],
+        "its regret": study[n].grid.mean(ours),
+        "best of the grid": theirs.rsplit("=")[-1],
+        "regret with that": study[n].grid.mean(theirs),
+    }
+    for (n, family), (ours, theirs) in choices.items()
+    if not agree[n, family] or at_edge[n, family]
+}
+caption = "The choices of S or c that differ or are at an edge, with regrets on the reported runs."
+nb.table("disputed-tuning", rows, caption, corner="case", settings=on_world)
 
 # %% [markdown]
 # ## Verdict
 #
-# Each of the paper's four claims is a set of paired comparisons. It holds if every interval supports
-# it, and fails if one contradicts it. We judge at the paper's horizons. A claim that needs longer runs than
-# this build has is not tested, unless you chose the shorter `horizon` yourself.
+# The paper makes four claims. We turn each into paired comparisons at the paper's horizons. It holds if
+# every interval supports it, and fails if one contradicts it. A claim that needs longer runs than this
+# build has is not tested, unless you chose the shorter `horizon` yourself.
 
 # %%
 judged = [n for n in horizons if n in HORIZONS] or horizons
+reach = judged[-1] if p.changed("horizon") else HORIZONS[-1]
+best_of_grid = {n: point.grid.renamed(point.best) for n, point in study.items()}
+as_in_paper = {}
 
 
-def clearly_worse(results):
+def judge(id, statement, compare, races, needs=HORIZONS[-1], **details):
+    """Claim what `compare` requires of these races, and note how the paper's protocol would see it."""
+    as_in_paper[statement] = [each.side for each in compare(best_of_grid).values()]
+    comparisons, short = compare(races), needs not in judged
+    missing = not comparisons or (short and not p.changed("horizon"))
+    advice = f"This build has no runs at n = {needs:,}. {studies.to_test(p, horizon=needs)}"
+    details |= {"comparisons": comparisons, "settings": on_world + ["horizon"] * short}
+    nb.claim(id, "Paper 1", statement, untested=advice if missing else None, **details)
+
+
+def close(races, pairs, where):
+    found = {f"{a} ÷ {b}, n = {n:,}": races[n].ratio(a, b) for n in where for a, b in pairs}
+    return {name: nb.within(ratio, 1 / CLOSE, CLOSE) for name, ratio in found.items()}
+
+
+# %% [markdown]
+# First, Random and Exp3.S should each lose to each of the four UCB policies.
+
+
+# %%
+def clearly_worse(races):
     return {
-        f"{weak} − {strong}, n = {n}": nb.above(results[n].difference(weak, strong))
-        for n in judged
-        for weak in ("Random", "Exp3.S")
-        for strong in ("UCB", *variants)
+        f"{weak} − {strong}, n = {n:,}": nb.above(races[n].difference(weak, strong))
+        for n, weak, strong in product(judged, ["Random", "Exp3.S"], ["UCB", *variants])
     }
 
 
-def ratios_of(results, pairs, horizons):
-    return {f"{a} ÷ {b}, n = {n}": results[n].ratio(a, b) for n in horizons for a, b in pairs}
-
-
-def features_hardly_matter(results):
-    found = ratios_of(results, list(combinations(variants, 2)), judged)
-    return {name: nb.within(ratio, 1 / CLOSE, CLOSE) for name, ratio in found.items()}
-
-
-def similar_when_small(results):
-    found = ratios_of(results, [(v, "UCB") for v in variants], {HORIZONS[0]} & set(judged))
-    return {name: nb.within(ratio, 1 / CLOSE, CLOSE) for name, ratio in found.items()}
-
-
-def much_better_when_large(results):
-    found = ratios_of(results, [(v, "UCB") for v in variants], [n for n in judged if n >= 10**6])
-    return {name: nb.below(ratio, 1 / CLOSE) for name, ratio in found.items()}
-
-
-# %% tags=["hide-input"]
-def gain(*sizes):
-    if sizes[0] not in longer:
-        return f"This build has no runs at n = {sizes[0]:,}."
-    where = {n: f"at n = {n:,} ({sample([longer[n].mean('UCB').n])})" for n in sizes}
-    return multiples((longer[n], variants[0], "UCB", where[n]) for n in where)
-
-
-def judge(name, statement, compare, results, test, evidence, shown_in, needs=HORIZONS[-1]):
-    """Make the claim, and say so if the paper's own protocol would see it differently."""
-    ours, theirs = compare(results), [each.side for each in compare(best_of_grid).values()]
-    if set(theirs) != {each.side for each in ours.values()}:
-        words = {"for": "for", "against": "against", "unclear": "too close to call"}
-        tally = nb.listed(f"{theirs.count(k)} {word}" for k, word in words.items() if k in theirs)
-        tally = tally if len(set(theirs)) > 1 else f"all {words[theirs[0]]}"
-        evidence += f" Tuned as in the paper, on {paper_runs}, the comparisons are {tally}."
-    short = needs not in judged
-    settings = world_settings + ["horizon"] * short
-    details = {"test": test, "evidence": evidence, "shown_in": shown_in, "settings": settings}
-    if not ours or (short and not p.changed("horizon")):
-        details["untested"] = (
-            f"This build has no runs at n = {needs:,}. {to_test(p, horizon=needs)}"
-        )
-    nb.claim(name, "Paper 1", statement, comparisons=ours, **details)
-
-
-last = judged[-1]
-everywhere = f"n = {nb.listed(f'{n:,}' for n in judged)}"
-if tuple(judged) == HORIZONS or not p.changed("horizon"):
-    everywhere = "every horizon"
-regrets = np.array([[longer[n].mean(v).mean for v in variants] for n in judged])
-if not np.ptp(regrets, axis=1).any():
-    spread = "Their means are equal"
-elif regrets.min() > 0:
-    spread = f"Their means differ by a factor of at most {max(regrets.max(1) / regrets.min(1)):.2f}"
-else:
-    spread = f"Their means differ by at most {np.ptp(regrets, axis=1).max():.3g} clicks"
-rivals = nb.ahead("UCB", "Exp3.S", tuned[last].difference("UCB", "Exp3.S"))
 judge(
     "baselines-worse",
     "Random and Exp3.S are clearly worse than the UCB policies.",
     clearly_worse,
     tuned,
-    test=f"At {everywhere}.",
-    evidence=f"At n = {last:,}, {rivals} ({sample([sizes[last]])}).",
-    shown_in=["figure-4", "baseline-regrets", "decaying-regrets"],
+    test=f"At each horizon up to n = {reach:,}.",
+    evidence=f"At n = {judged[-1]:,}, {nb.versus(tuned[judged[-1]], 'UCB', 'Exp3.S')}.",
+    shown_in="figure-4",
 )
+
+# %% [markdown]
+# Second, the three Decaying-UCBs should be close to each other.
+
+# %%
 judge(
     "features-hardly-matter",
     "The number of features hardly matters.",
-    features_hardly_matter,
+    lambda races: close(races, list(combinations(variants, 2)), judged),
     longer,
-    test=f"The three variants are within a factor of {CLOSE} at {everywhere}.",
-    evidence=f"{spread} ({long_runs}).",
+    test=f"The three variants are within a factor of {CLOSE} at each horizon up to n = {reach:,}.",
     shown_in=["gain", "gains"],
 )
+
+# %% [markdown]
+# Third, they should be close to UCB at the paper's smallest horizon.
+
+# %%
+quiet = [n for n in judged if n == HORIZONS[0]]
 judge(
     "similar-when-small",
     "UCB and Decaying-UCB are similar at small n.",
-    similar_when_small,
+    lambda races: close(races, [(variant, "UCB") for variant in variants], quiet),
     longer,
-    test=f"Within a factor of {CLOSE} at n = {HORIZONS[0]:,}.",
-    evidence=gain(HORIZONS[0]),
     needs=HORIZONS[0],
+    test=f"Within a factor of {CLOSE} at n = {HORIZONS[0]:,}.",
+    evidence=gain_at(judged[0]),
     shown_in=["gain", "gains"],
 )
+
+# %% [markdown]
+# Last, they should be *much better* than UCB on a busy site: too far ahead to be close.
+
+# %%
+busy = [n for n in judged if n >= 10**6]
+
+
+def much_better(races):
+    return {
+        f"{variant} ÷ UCB, n = {n:,}": nb.below(races[n].ratio(variant, "UCB"), 1 / CLOSE)
+        for n, variant in product(busy, variants)
+    }
+
+
 judge(
     "better-when-large",
     "Decaying-UCB is much better from a million rounds on.",
-    much_better_when_large,
+    much_better,
     longer,
     test=f"By a factor above {CLOSE}, for every variant.",
-    evidence=gain(10**6, max(last, 10**6)),
+    evidence=" ".join(map(gain_at, sorted({*busy[:1], judged[-1]}))),
     shown_in=["gain", "gains"],
 )
-summary = multiples(
-    (longer[n], variants[0], "UCB", f"in a {n:,}-visitor day") for n in sorted({smallest, largest})
+
+# %% [markdown]
+# Would the paper's own protocol, with its fewer runs and its way of tuning, see the same?
+
+# %% tags=["hide-input"]
+columns = {"for": "supports", "against": "contradicts", "unclear": "too close to call"}
+rows = {
+    k: {columns[s]: sides.count(s) for s in columns} for k, sides in as_in_paper.items() if sides
+}
+caption = f"Each claim's comparisons, tuned and judged on the same {nb.sample_size(best_of_grid)}."
+nb.table("paper-protocol", rows, caption, corner="claim", settings=on_world)
+
+# %% tags=["hide-input"]
+size = nb.sample_size(record)
+nb.in_brief(
+    f"{record} {gain_at(largest)} Both are tuned on separate runs, and judged on {size}.",
+    headline="Does modelling decay pay?",
+    about="better-when-large",
 )
-nb.in_brief(f"{summary} Both are tuned on separate runs, and compared over {long_runs}.")
-nb.finding(f"**Whether modelling decay pays.** {summary}", about="gain")
+
+# %% [markdown]
+# At the defaults, Decaying-UCB's features have the true curve and mean time scale.
+# [Other worlds](decaying_stress.ipynb) take that help away.
+#
+# ## Your policy
+#
+# Give `policy` a [class of your own](own_policy.ipynb), or a built-in one, and it joins the races
+# above. Values written `a|b|c` are tuned on separate runs at each horizon, as its rivals' are.
+# It is always computed afresh, and has no part in the verdicts.
+
+# %% tags=["hide-input"]
+yours.report()
 
 # %% [markdown]
 # ## Exercises
@@ -531,8 +474,8 @@ nb.finding(f"**Whether modelling decay pays.** {summary}", about="gain")
 # **1.** Predict how Random's regret depends on $n$. Why must it?
 
 # %% tags=["solution"]
-per_round = {n: nb.stats.mean(tuned[n]["Random"]["regret"] / n) for n in (smallest, largest)}
-measured = nb.listed(f"{regret:.4f} a round at n = {n:,}" for n, regret in per_round.items())
+per_round = {n: nb.stats.mean(tuned[n]["Random"]["regret"] / n) for n in (horizons[0], largest)}
+measured = nb.listed(f"{regret:.4f} clicks a round at n = {n:,}" for n, regret in per_round.items())
 nb.say(f"""
     Stretching the horizon stretches every curve alike, so the gap between the best article and
     the average one is the same at the same share of the run. Once a day is long enough to trace
@@ -546,10 +489,8 @@ nb.say(f"""
 
 # %% tags=["solution"]
 clocks = {f"the {clock} clock": f"decaying-ucb:clock={clock}" for clock in ("age", "global")}
-race = db.run(world.but(horizon=smallest), clocks, runs=p.runs, seed=p.seed)
-over = "one run" if p.runs == 1 else f"{p.runs} runs"
+race = db.run(world.but(horizon=horizons[0]), clocks, runs=p.runs, seed=p.seed)
 nb.say(f"""
-    The global clock gives a newcomer its full bonus at once. With c = 0.1 at n = {smallest:,},
-    {nb.ahead(*clocks, race.difference(*clocks))} over {over}; the age clock's regret is
-    {race.mean("the age clock")}.
+    The global clock gives a newcomer its full bonus at once. With c = 0.1 at n = {horizons[0]:,},
+    {nb.versus(race, *clocks)}. From {nb.sample_size(race)}.
 """)

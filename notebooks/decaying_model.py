@@ -11,41 +11,24 @@
 
 # %%
 import numpy as np
-from scipy.integrate import quad
 from scipy.optimize import nnls
 
 import driftbandits as db
-from driftbandits import decaying
+from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.decaying.articles import Articles
-from driftbandits.decaying.policies import baselines
-from driftbandits.decaying.watchers import Beliefs
-from driftbandits.loop import plainly, play_run
-from driftbandits.notebook.kinds import (
-    Arms,
-    Features,
-    Horizon,
-    NonNegative,
-    Probability,
-    Profile,
-    Runs,
-    Seed,
-    Shape,
-    Share,
-)
-from driftbandits.policy import History
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = None  # rounds in a run; None leaves it to the profile, as for runs
-runs: Runs = None
-arms: Arms = 100
-max_ctr: Probability = 0.15
-decay_scale: Share = 0.02
-shape: Shape = "sqrt"
-features: Features = 3  # Decaying-UCB's number of decay features
-c: NonNegative = 0.1  # and how much it explores
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = None  # rounds in a run; None leaves it to the profile, as for runs
+runs: kinds.Runs = None
+arms: kinds.Arms = 100
+max_ctr: kinds.Probability = 0.15
+decay_scale: kinds.Share = 0.02
+shape: kinds.Shape = "sqrt"
+features: kinds.Features = 3  # Decaying-UCB's number of decay features
+c: kinds.NonNegative = 0.1  # and how much it explores
 
 # %%
 p = nb.parameters(globals(), "decaying_model", horizon=(10**6,) * 3, runs=(6, 20, 20))
@@ -71,35 +54,29 @@ p = nb.parameters(globals(), "decaying_model", horizon=(10**6,) * 3, runs=(6, 20
 
 # %%
 n = 300_000
-story = Articles(
+titles = ["early hit", "slow burner", "late flash"]
+story = decaying.Articles(
     n, birth=[1, 60_000, 160_000], peak=[0.15, 0.09, 0.12], time_scale=[20_000, 200_000, 15_000]
 )
+rounds = np.arange(750, n + 1, 750)
+truth = story.rates_at(rounds)  # a row for each of those rounds, and a column for each article
 
 # %% tags=["hide-input"]
-titles = ["early hit", "slow burner", "late flash"]
-colours, lines = [nb.plots.BLUE, nb.plots.ORANGE, nb.plots.GREEN], ["-", "--", "-."]
-rounds = np.linspace(1, n, 600).astype(int)
-rates = story.rates_at(rounds)
 fixed, fading = nb.plots.figure(1, 2, height=3, sharey=True)
-for arm, title in enumerate(titles):
-    style = {"color": colours[arm], "linestyle": lines[arm], "label": title}
-    nb.plots.line(fixed, rounds, np.full(len(rounds), story.peak[arm]), **style)
-    nb.plots.line(fading, rounds, rates[:, arm], **style)
+for arm, dashes in enumerate(["-", "--", "-."]):
+    fixed.plot([0, n], [story.peak[arm]] * 2, dashes, label=titles[arm])
+    nb.plots.line(fading, rounds, truth[:, arm], linestyle=dashes)
 fixed.set(title="A textbook bandit", xlabel="round", ylabel="click rate", ylim=(0, 0.16))
 fading.set(title="Arms that arrive and fade", xlabel="round")
 nb.plots.short_ticks(fixed.xaxis, fading.xaxis)
 nb.plots.legend(fixed)
-changes = np.count_nonzero(np.diff(np.nanargmax(rates, axis=1)))
-nb.show(
-    fixed,
-    "fixed-and-fading",
-    f"""The same three articles with fixed click rates and with fading ones (after the paper's
-    Figure 1). On the left one article is best for ever. On the right the lead changes hands
-    {changes} times. The curves are exact.""",
-    alt="Three flat lines beside three falling curves that start at different times and cross.",
-)
+caption = "Three articles with fixed click rates and with fading ones (after the paper's Figure 1)."
+alt = "Three flat lines beside three falling curves that start at different times and cross."
+nb.show(fixed, "fixed-and-fading", caption, alt=alt, settings=[])
 
 # %% [markdown]
+# On the left one article is best for ever. On the right the lead keeps changing hands.
+#
 # A policy is judged by its *regret*: the clicks it can expect to lose against someone who knows
 # every rate and always shows the best article of the moment.
 #
@@ -115,43 +92,48 @@ nb.show(
 # %%
 world = p.world(db.NewsWorld)
 articles = world.drawn(p.seed, run=0)
-brief = world.but(horizon=min(world.horizon, 10**5))  # a long day can be sampled more coarsely
-best_totals = [brief.drawn(p.seed, run).best_in_bulk()[-1] for run in range(10 * p.runs)]
-best_rate = nb.stats.mean(np.divide(best_totals, brief.horizon))
+on_day = ["arms", "max_ctr", "decay_scale", "shape"]  # the parameters that shape a day
 
 # %% tags=["hide-input"]
-world_settings = ["arms", "max_ctr", "decay_scale", "shape"]
-whose = "This run's" if p.changed(*world_settings) else "The paper's"
-at_start = np.sum(articles.birth == 1)
-if world.arms == 1:
-    cast = "a single article"
-elif at_start == world.arms:
-    cast = f"{world.arms:,} articles, all there at the start"
-else:
-    cast = f"{world.arms:,} articles: {at_start} at the start, and the rest at even intervals"
-curve = "" if world.shape == "sqrt" else f"Its curve $y$ is `{world.shape}`, not the square root."
-nb.say(f"""
-    {whose} world has {cast}. Each $m_i$ is uniform between 0 and {world.max_ctr:g}.
-    Each $h_i$ is exponential with mean $\\lambda = {world.decay_scale:g}\\,n$, so a longer run is
-    the same day with more visitors. {curve}
+nb.say(rf"""
+    This world has {nb.count(world.arms, "article")}. The day starts with {np.sum(articles.birth == 1)},
+    and any others arrive at even intervals. Its curve $y$ is `{world.shape}`. Each $m_i$ is uniform
+    between 0 and {world.max_ctr:g}. Each $h_i$ is exponential with mean
+    $\lambda = {world.decay_scale:g}\,n$, so a longer run is the same day with more visitors.
 """)
-rounds = np.unique(np.r_[np.linspace(1, world.horizon, 1500).astype(int), articles.birth])
-rates = articles.rates_at(rounds)
-leading = len(set(np.nanargmax(rates, axis=1)))
-lead = "one article leads throughout" if leading == 1 else f"{leading} articles lead at some time"
-after = "" if p.changed(*world_settings) else " (after the paper's Figure 3)"
+
+# %% tags=["hide-input"]
+day = np.unique(np.r_[np.linspace(1, world.horizon, 1500).astype(int), articles.birth])
+rates = articles.rates_at(day)
 ax = nb.plots.figure(height=3)
-ax.plot(rounds, rates, color=nb.plots.GREY, linewidth=0.5)[0].set_label("each article")
-nb.plots.line(ax, rounds, np.nanmax(rates, axis=1), color=nb.plots.BLUE, label="best article")
+ax.plot(day, rates, color=nb.plots.GREY, linewidth=0.5)[0].set_label("each article")
+ax.plot(day, np.nanmax(rates, axis=1), color=nb.plots.BLUE, label="best article")
 ax.set(xlabel="round", ylabel="click rate")
 nb.plots.short_ticks(ax.xaxis)
 nb.plots.legend(ax)
-nb.show(
-    ax,
-    "news-world",
-    f"""Every article's click rate in one {world.horizon:,}-round run{after}. Here {lead}. Over
-    {best_rate.n} runs the best rate averages {best_rate:.3f} (mean and 95% interval, as throughout).""",
-    alt="Each article's click rate as a thin curve, with the upper edge drawn in bold.",
+caption = "Every article's click rate in one run (after the paper's Figure 3)."
+alt = "Each article's click rate as a thin curve, with the upper edge drawn in bold."
+nb.show(ax, "news-world", caption, alt=alt, settings=on_day)
+
+# %% [markdown]
+# The paper says that the upper edge averages about 0.1, which lets us check our world against theirs.
+# Here and throughout, the brackets after a mean hold its 95% interval.
+
+# %%
+coarse = world.but(horizon=min(world.horizon, 10**5))  # the same day, with fewer visitors
+best_totals = [coarse.drawn(p.seed, run).best_in_bulk()[-1] for run in range(10 * p.runs)]
+best_rate = nb.stats.mean(np.divide(best_totals, coarse.horizon))
+
+# %%
+nb.claim(
+    "best-rate",
+    "Paper 1",
+    "The best click rate averages about 0.1.",
+    test="Between 0.08 and 0.12.",
+    evidence=f"It averages {best_rate:.3f}.",
+    shown_in="news-world",
+    comparisons={"mean best rate": nb.within(best_rate, 0.08, 0.12)},
+    settings=on_day + ["horizon"] * (world.horizon < 10**5),
 )
 
 # %% [markdown]
@@ -195,47 +177,58 @@ class UCB:
 # %% [markdown]
 # The trouble is the average. It estimates what the rate *was* at the article's past showings, and
 # those rates were all higher than today's. Worse, the more showings there have been, the less each
-# new one moves the average. Let that class play our story of three articles.
+# new one moves the average. Watch it play our story of three articles. For speed we use the package's
+# compiled UCB, which we check against this class below.
 
 # %%
 setting = db.Setting(n_arms=3, n_types=1, horizon=n)
-seen = History(n)
-outcome = play_run(story, UCB(setting), seen, p.seed, call=plainly)
+seen = studies.play_story(story, decaying.UCB(setting, c=0.2), seed=p.seed)
+shown = seen.arms[:, None] == np.arange(3)
+N = np.cumsum(shown, axis=0)[rounds - 1]
+N = np.where(N > 0, N, np.nan)  # no average before the first showing
+average = np.cumsum(shown * seen.rewards[:, None], axis=0)[rounds - 1] / N
+
 
 # %% tags=["hide-input"]
-every = np.arange(1, n + 1)
-truth = story.rates_at(every)
-axes = nb.plots.figure(1, 3, height=2.9, sharex=True, sharey=True)
-for arm, ax in enumerate(axes):
-    shown = seen.arms == arm
-    average = np.cumsum(seen.rewards * shown) / np.maximum(np.cumsum(shown), 1)
-    average[np.cumsum(shown) < 100] = np.nan
-    nb.plots.line(ax, every[::500], truth[::500, arm], color=nb.plots.BLACK, label="true rate")
-    style = {"color": nb.plots.ORANGE, "linestyle": "--", "label": "UCB's average"}
-    nb.plots.line(ax, every[::500], average[::500], **style)
-    ax.set(title=titles[arm], xlabel="round", ylim=(0, 0.18))
-    nb.plots.short_ticks(ax.xaxis)
-axes[0].set(ylabel="click rate")
-nb.plots.legend(axes)
-wrong = np.mean(seen.arms != np.nanargmax(truth, axis=1))
-nb.show(
-    axes,
-    "ucb-averages",
-    f"""UCB's estimates against the truth in one run of the three-article story. It shows an
-    article that is not the best to {wrong:.0%} of the visitors.""",
-    alt="Three panels, each with an article's true click rate and UCB's running average of it.",
-)
+def against_truth(estimate, label, colour):
+    axes = nb.plots.figure(1, 3, height=2.7, sharex=True, sharey=True)
+    for arm, ax in enumerate(axes):
+        nb.plots.line(ax, rounds, truth[:, arm], color=nb.plots.BLACK, label="true rate")
+        nb.plots.line(ax, rounds, estimate[:, arm], color=colour, linestyle="--", label=label)
+        ax.set(title=titles[arm], xlabel="round", ylim=(0, 0.18))
+        nb.plots.short_ticks(ax.xaxis)
+    axes[0].set(ylabel="click rate")
+    nb.plots.legend(axes)
+    return axes
+
+
+axes = against_truth(np.where(N >= 100, average, np.nan), "UCB's average", nb.plots.ORANGE)
+caption = "UCB's averages, from each article's 100th showing, in one run of the story."
+alt = "Three panels, each with an article's true click rate and UCB's running average of it."
+nb.show(axes, "ucb-averages", caption, alt=alt, settings=[])
 
 # %% [markdown]
-# One run may be luck, so repeat it with the package's compiled UCB, and follow the early hit.
+# One run may be luck, so repeat it, and follow the early hit. The paper expects its average to end
+# too high.
 
 # %%
-last_rate, errors, repeat = story.rate(n, 0, 0), [], History(n)
+last_rate, errors = truth[-1, 0], []
 for run in range(p.runs):
-    play_run(story, baselines.UCB(setting, c=0.2), repeat, p.seed, run)
-    errors.append(repeat.rewards[repeat.arms == 0].mean() - last_rate)
+    again = studies.play_story(story, decaying.UCB(setting, c=0.2), seed=p.seed, run=run)
+    errors.append(again.rewards[again.arms == 0].mean() - last_rate)
 excess = nb.stats.mean(errors)
-print(f"average minus last rate: {excess:.3f}")
+
+# %%
+nb.claim(
+    "ucb-overestimates",
+    "Paper 1",
+    "UCB overestimates old articles.",
+    test="Its average for the oldest of our three articles ends above that article's rate.",
+    evidence=f"It is off by {excess:.3f} when the true rate is {last_rate:.3f}.",
+    shown_in="ucb-averages",
+    comparisons={"UCB's average minus the last rate": nb.above(excess)},
+    settings=[],  # no parameter changes the story
+)
 
 # %% [markdown]
 # ## Learn the curve, not the level
@@ -251,32 +244,28 @@ print(f"average minus last rate: {excess:.3f}")
 #
 # The *features* $x_{i,t}$ depend only on the article's age, so they are known. Only the weights
 # $\theta_i$ must be learnt, and that is linear regression. The paper's features are copies of $y$
-# with time scales from $\lambda$ down to $\lambda/256$.
+# with time scales from $\lambda$ down to $\lambda/256$. Can three of them match an article whose time
+# scale is none of theirs?
 
-# %% tags=["hide-input"]
+# %%
 ages = np.r_[0, np.geomspace(1e-3, 20, 300)]  # in units of λ
 basis = 1 / np.sqrt(1 + np.outer(ages, [0, 1, 16, 256]))
 target = 0.12 / np.sqrt(1 + ages / 0.3)
-weights, _ = nnls(basis, target)
+weights, _ = nnls(basis, target)  # least squares, with no weight below 0
+print(f"largest error in the click rate: {np.abs(basis @ weights - target).max():.4f}")
+
+# %% tags=["hide-input"]
+parts = zip(["constant", "slow", "middle", "fast"], weights, strict=True)
+labels = [f"{part} × {weight:.3f}" for part, weight in parts]
+colours = [nb.plots.GREY, nb.plots.SKY, nb.plots.YELLOW, nb.plots.PINK]
 ax = nb.plots.figure(height=3)
-parts = ["constant", "slow feature", "middle feature", "fast feature"]
-ax.stackplot(
-    ages,
-    (basis * weights).T,
-    labels=[f"{part} × {weight:.3f}" for part, weight in zip(parts, weights, strict=True)],
-    colors=[nb.plots.GREY, nb.plots.SKY, nb.plots.YELLOW, nb.plots.PINK],
-)
-nb.plots.line(ax, ages, target, color=nb.plots.BLACK, linestyle="--", label="the article")
+ax.stackplot(ages, (basis * weights).T, labels=labels, colors=colours)
+ax.plot(ages, target, "--", color=nb.plots.BLACK, label="the article")
 ax.set(xlabel="age ÷ λ", ylabel="click rate", xlim=(0, 3))
 nb.plots.legend(ax)
-nb.show(
-    ax,
-    "feature-stack",
-    f"""An article with time scale 0.3 λ, which no feature has, as a stack of the paper's three
-    features (after its Figure 2). The stack is never off by more than
-    {np.abs(basis @ weights - target).max():.4f}.""",
-    alt="Stacked decay curves whose top edge follows a dashed click-rate curve.",
-)
+caption = "An article with time scale 0.3 λ as a stack of features (after the paper's Figure 2)."
+alt = "Stacked decay curves whose top edge follows a dashed click-rate curve."
+nb.show(ax, "feature-stack", caption, alt=alt, settings=[])
 
 # %% [markdown]
 # ## Time-decaying UCB
@@ -352,25 +341,17 @@ class DecayingUCB:
 
 # %%
 policy = DecayingUCB(db.Setting(n_arms=2, n_types=1, horizon=5, decay_scale=1 / 5), d=1, c=1)
-rng, steps = np.random.default_rng(0), {}
+names, rng, steps = "PQ", np.random.default_rng(0), {}
 for t, click in enumerate([1, 0, 0, 0, 0], start=1):
     on_offer = np.arange(min(t, 2))
     arm = policy.choose(t, 0, on_offer, rng)
-    steps[t] = [policy.estimate_and_bonus(t, i) for i in on_offer], arm, click
+    steps[t] = {"shown": names[arm], "click": f"{click}"}
+    for i, name in enumerate(names[:t]):
+        estimate, bonus = policy.estimate_and_bonus(t, i)
+        steps[t] |= {f"{name}: estimate": estimate, f"{name}: bonus": bonus}
     policy.update(t, 0, arm, click)
-
-# %% tags=["hide-input"]
-rows = {
-    t: {
-        f"{'PQ'[i]}: {part}": value
-        for i, pair in enumerate(pairs)
-        for part, value in zip(("estimate", "bonus"), pair, strict=True)
-    }
-    | {"shown": "PQ"[arm], "click": f"{click}"}
-    for t, (pairs, arm, click) in steps.items()
-}
 caption = "Each round shows the article whose estimate and bonus add up to more."
-nb.table("five-rounds", rows, caption, corner="round", formats=".3f")
+nb.table("five-rounds", steps, caption, corner="round", formats=".3f", settings=[])
 
 # %% [markdown]
 # A newcomer's first index is 0, because $a(1) = c\sqrt{\log 1}$. UCB would try it at once; here it
@@ -385,15 +366,7 @@ nb.table("five-rounds", rows, caption, corner="round", formats=".3f")
 # %%
 short_day = db.NewsWorld(horizon=1500, arms=9, initial_arms=3, max_ctr=0.9, decay_scale=0.1)
 trial = db.run(short_day, {"UCB": UCB, "Decaying-UCB": DecayingUCB}, runs=5, seed=p.seed, jobs=1)
-
-# %% tags=["hide-input"]
-nb.table(
-    "short-day",
-    {label: {"regret": trial.mean(label)} for label in trial},
-    f"""The classes above, untuned, over 5 runs of the short day:
-    {nb.ahead("Decaying-UCB", "UCB", trial.difference("Decaying-UCB", "UCB"))}.""",
-    corner="policy",
-)
+nb.say(f"Untuned, {nb.versus(trial, 'Decaying-UCB', 'UCB')}. From {nb.sample_size(trial)}.")
 
 # %% [markdown]
 # The long runs use the package's compiled versions. Its Decaying-UCB keeps $A^{-1}$ and
@@ -407,64 +380,46 @@ nb.same_choices(short_day, DecayingUCB, "decaying-ucb:features=3,c=0.1", seed=p.
 
 # %% [markdown]
 # ### The three articles again
+#
+# Let Decaying-UCB play the story, with $\lambda = 0.2\,n$, while a watcher notes what it believes.
 
 # %%
-beliefs = Beliefs(n, n_arms=3)
-fast = decaying.DecayingUCB(setting, p.features, p.c, scale=0.2)
-outcome = play_run(story, fast, beliefs, p.seed)
+beliefs = decaying.Beliefs(n, n_arms=3, snapshots=len(rounds))
+learner = decaying.DecayingUCB(setting, p.features, p.c, scale=0.2)
+studies.play_story(story, learner, beliefs, seed=p.seed)
+fit, bonus = beliefs.estimate, beliefs.index - beliefs.estimate
+covered = (np.abs(fit - truth) <= bonus)[~np.isnan(truth)].mean()
+print(f"The true rate is within a bonus of the estimate {covered:.0%} of the time.")
 
 # %% tags=["hide-input"]
-truth, bonus = story.rates_at(beliefs.rounds), beliefs.index - beliefs.estimate
-axes = nb.plots.figure(1, 3, height=2.9, sharex=True, sharey=True)
-for arm, ax in enumerate(axes):
-    centre = beliefs.estimate[:, arm]
-    nb.plots.line(ax, beliefs.rounds, truth[:, arm], color=nb.plots.BLACK, label="true rate")
-    nb.plots.line(ax, beliefs.rounds, centre, color=nb.plots.BLUE, linestyle="--", label="estimate")
-    edges = centre - bonus[:, arm], centre + bonus[:, arm]
-    ax.fill_between(beliefs.rounds, *edges, color=nb.plots.BLUE, alpha=0.2, label="± bonus")
-    ax.set(title=titles[arm], xlabel="round", ylim=(0, 0.18))
-    nb.plots.short_ticks(ax.xaxis)
-axes[0].set(ylabel="click rate")
-nb.plots.legend(axes)
-covered = (np.abs(beliefs.estimate - truth) <= bonus)[~np.isnan(truth)].mean()
-nb.show(
-    axes,
-    "beliefs",
-    f"""Decaying-UCB's estimates and confidence bands in one run of the story, with
-    d = {p.features}, c = {p.c:g} and λ = 0.2 n. The band holds the true rate {covered:.0%} of the
-    time. A multiplier of this form promises no particular coverage.""",
-    alt="Three panels, each with a true click rate, its estimate and a shaded band.",
-)
+axes = against_truth(fit, "Decaying-UCB's estimate", nb.plots.BLUE)
+for ax, low, high in zip(axes, (fit - bonus).T, (fit + bonus).T, strict=True):
+    ax.fill_between(rounds, low, high, color=nb.plots.BLUE, alpha=0.2)
+caption = "Decaying-UCB's estimates, give or take the bonus (shaded), in one run of the story."
+alt = "Three panels, each with a true click rate, its estimate and a shaded band."
+nb.show(axes, "beliefs", caption, alt=alt, settings=["features", "c"])
 
 # %% [markdown]
-# Now put that run beside UCB's.
-
-# %%
-moments = []
-for arm, title in enumerate(["early hit", "slow burner", "late flash"]):
-    N, clicks = np.cumsum(seen.arms == arm), np.cumsum(seen.rewards * (seen.arms == arm))
-    for k in range(7, len(beliefs.rounds), 8):
-        t, fit = beliefs.rounds[k], beliefs.estimate[k, arm]
-        if not N[t - 1]:
-            continue
-        views = {
-            "true rate": (story.rate(t, 0, arm), np.nan),
-            "UCB": (clicks[t - 1] / N[t - 1], 0.2 * np.sqrt(np.log(t) / N[t - 1])),
-            "Decaying-UCB": (fit, beliefs.index[k, arm] - fit),
-        }
-        for who, (rate, reach) in views.items():
-            belief = {"click rate": rate, "low": rate - reach, "high": rate + reach}
-            moments.append({"article": title, "round": t, "curve": who} | belief)
+# A tuned multiplier promises no particular coverage. Now put that run beside UCB's. While an article
+# is not shown, its average stands still and its fitted curve is a forecast, which can be wrong too.
+# On the web page, sliders choose the round and the article.
 
 # %% tags=["hide-input"]
-ends = {m["curve"]: m["click rate"] for m in moments if m["article"] == "early hit"}
+views = {
+    "true rate": (truth, np.nan),
+    "UCB": (average, 0.2 * np.sqrt(np.log(rounds)[:, None] / N)),
+    "Decaying-UCB": (fit, bonus),
+}
+moments = []
+for who, (rate, reach) in views.items():
+    columns = {"click rate": rate, "low": rate - reach, "high": rate + reach}
+    for k, arm in np.argwhere((N > 0) & (rounds[:, None] % 6000 == 0)):
+        place = {"article": titles[arm], "round": rounds[k], "curve": who}
+        moments.append(place | {name: values[k, arm] for name, values in columns.items()})
 nb.live(
     "beliefs-through-time",
     moments,
-    f"""Each policy's estimate, give or take its bonus, in one run. Drag through the day, or choose
-    another article. The early hit ends at {ends["true rate"]:.3f}; UCB believes {ends["UCB"]:.3f}
-    and Decaying-UCB {ends["Decaying-UCB"]:.3f}. While an article is not shown, the average stands
-    still and the fitted curve is a forecast, which can be wrong too.""",
+    "Each policy's estimate of one article, give or take its bonus, in one run of the story.",
     alt="An article's true click rate against the round, with UCB's and Decaying-UCB's estimates.",
     x="round",
     y="click rate",
@@ -472,6 +427,7 @@ nb.live(
     sliders={"round": n // 2, "article": "early hit"},
     ylim=(0, 0.18),
     looks={"true rate": {"color": nb.plots.BLACK, "linestyle": ":"}},
+    settings=["features", "c"],
 )
 
 # %% [markdown]
@@ -484,75 +440,38 @@ nb.live(
 name = f"Decaying-UCB-{p.features}"
 racers = {"UCB": "ucb:c=0.2", name: f"decaying-ucb:features={p.features},c={p.c}"}
 race = db.run(world, racers, runs=p.runs, seed=p.seed)
-gap = race.difference(name, "UCB")
 
 # %% tags=["hide-input"]
 ax = nb.plots.figure(height=3)
 nb.plots.curves(ax, race)
 nb.plots.legend(ax)
-sample = "one run" if p.runs == 1 else f"{p.runs} runs"
-nb.show(
-    ax,
-    "first-race",
-    f"""Regret as it builds up, over {sample}{" with 95% intervals" * (p.runs > 1)}. In the end,
-    {nb.ahead(name, "UCB", gap)}.""",
-    alt="Two policies' regret against the round.",
-)
+alt = "Two policies' regret against the round."
+nb.show(ax, "first-race", "Regret as it builds up through the day.", alt=alt)
+
+# %% tags=["hide-input"]
+result = f"In a {world.horizon:,}-visitor day, {nb.versus(race, name, 'UCB')}"
+nb.say(f"{result}.")
+nb.in_brief(f"""
+    An average over an article's life says what its click rate was, not what it is. Decaying-UCB fits
+    a decay curve to each article instead. {result}. From {nb.sample_size(race)}.
+""")
 
 # %% [markdown]
 # That is one horizon, with one value of $c$ each. [The next chapter](decaying_experiment.ipynb)
 # varies both.
 #
-# ## Verdict
-
-# %% tags=["hide-input"]
-nb.claim(
-    "ucb-overestimates",
-    "Paper 1",
-    "UCB overestimates old articles.",
-    test="Its average for the oldest of our three articles ends above that article's rate.",
-    evidence=f"It is off by {excess:.3f} when the true rate is {last_rate:.3f} ({sample}).",
-    shown_in="ucb-averages",
-    comparisons={"UCB's average minus the last rate": nb.above(excess)},
-    settings=[],  # no parameter changes the story
-)
-nb.claim(
-    "best-rate",
-    "Paper 1",
-    "The best click rate averages about 0.1.",
-    test="Between 0.08 and 0.12.",
-    evidence=f"It averages {best_rate:.3f} over {best_rate.n} runs.",
-    shown_in="news-world",
-    comparisons={"mean best rate": nb.within(best_rate, 0.08, 0.12)},
-    settings=world_settings + ["horizon"] * (world.horizon < 10**5),
-)
-level = "ties with" if gap.low == gap.high == 0 else "cannot be told from"
-result = nb.by_side(gap, "loses fewer clicks than", "loses more clicks than", level)
-nb.in_brief(f"""
-    An average over an article's life says what its click rate was, not what it is.
-    Decaying-UCB fits a decay curve to each article instead. In a {world.horizon:,}-visitor day it {result}
-    UCB: a regret of {race.mean(name)} against {race.mean("UCB")}
-    ({"95% intervals, " * (p.runs > 1)}{sample}).
-""")
-
-# %% [markdown]
 # ## Exercises
 #
 # **1.** An article that follows {eq}`news-rate` is shown in every round until its age is
 # $z h_i$. By what factor does its lifetime average overstate its current rate? What is the limit?
 
 # %% tags=["solution"]
-nb.say(r"""
-    The average is $\frac1z \int_0^z y = 2/(1 + \sqrt{1+z})$. Dividing by $y(z)$ gives
-    $2\sqrt{1+z}/(1 + \sqrt{1+z})$, which rises to 2. More data never cures this.
+y = 1 / np.sqrt(1 + np.linspace(0, 3, 10_000))
+nb.say(rf"""
+    The average is $\frac1z \int_0^z y = 2/(1 + \sqrt{{1+z}})$. Dividing by $y(z)$ gives
+    $2\sqrt{{1+z}}/(1 + \sqrt{{1+z}})$, which rises to 2. More data never cures this. At $z = 3$ the
+    formula gives 4/3, and averaging the curve numerically gives {y.mean() / y[-1]:.3f}.
 """)
-factors = {}
-for z in 1, 10, 1000:
-    root = np.sqrt(1 + z)
-    area, _ = quad(lambda u: 1 / np.sqrt(1 + u), 0, z)
-    factors[z] = {"by formula": 2 * root / (1 + root), "by integration": area / z * root}
-caption = "The lifetime average as a multiple of the current rate."
-nb.table("overstatement", factors, caption, corner="z", formats=".3f")
 
 # %% [markdown]
 # **2.** With no decay features, $x = (1)$. What is the index after $N$ showings and $k$ clicks?
