@@ -32,3 +32,8 @@ def test_the_ratio_interval_covers_95_percent():
     top = 0.5 * bottom + rng.normal(0, 1, bottom.shape)
     covered = [stats.ratio(*pair).side(0.5) == 0 for pair in zip(top, bottom, strict=True)]
     assert 0.93 < np.mean(covered) < 0.97
+
+
+def test_a_ratio_of_amounts_that_are_never_negative_is_not_either():
+    assert stats.ratio([0, 0, 0, 9], [10, 11, 10, 11]).low == 0
+    assert stats.ratio([-1, 0, 0, 9], [10, 11, 10, 11]).low < 0

@@ -184,7 +184,9 @@ def ratio(first: Values, second: Values) -> Estimate:
 
         return _root(beyond, x / y, beyond(x / y) / y)
 
-    return _sampled(linear, x / y, *sorted([end(-1), end(1)]))
+    low, high = sorted([end(-1), end(1)])
+    never_negative = min(top.values.min(), bottom.values.min()) >= 0
+    return _sampled(linear, x / y, max(low, 0) if never_negative else low, high)
 
 
 def proportion(events: ArrayLike) -> Estimate:
