@@ -20,18 +20,18 @@ import numpy as np
 
 import driftbandits as db
 from driftbandits import notebook as nb
-from driftbandits.notebook.kinds import Horizon, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
-from driftbandits.studies.walkthrough import rate_table, walk
+from driftbandits import studies
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = 5000
-runs: Runs = 500
-matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]
-initial: Shares = None  # each type's share in round 1; equal by default
-delta: Step = 0.01
-step_root: StepRoot = 2
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = 5000
+runs: kinds.Runs = 500
+matrix: kinds.Matrix = [[0.8, 0.4], [0.2, 0.7]]
+initial: kinds.Shares = None  # each type's share in round 1; equal by default
+delta: kinds.Step = 0.01
+step_root: kinds.StepRoot = 2
 
 # %%
 p = nb.parameters(globals(), "evolving_model")
@@ -46,8 +46,7 @@ world = p.world(db.EvolvingWorld)
 # shown arm $i$ clicks with a fixed probability $\mu_{ui}$. The policy does not know this *matrix* of rates.
 
 # %% tags=["hide-input"]
-whose = "chosen for this run" if p.changed("matrix") else "of the paper's Figure 3"
-rate_table("click-rates", world, f"The click rates {whose}.")
+studies.rate_table("click-rates", world, "The click rates. The default is the paper's Figure 3.")
 
 # %% [markdown]
 # The paper names each type after its favourite arm, so every row has its largest rate on the
@@ -104,7 +103,7 @@ for t, (arm, click) in enumerate([(0, 1), (1, 0), (1, 1), (0, 1)], start=1):
 
 # %% tags=["hide-input"]
 caption = "Only a click moves the audience, and each moves it by a smaller step."
-nb.table("share-steps", moves, caption, corner="round")
+nb.table("share-steps", moves, caption, corner="round", settings=[])
 
 # %% [markdown]
 # The paper plots regret but does not define it. We take the reading that fits its description of
@@ -140,6 +139,7 @@ nb.table(
     },
     "What each oracle shows to each type. In a run, any tie is settled at random.",
     corner="visitor",
+    settings="matrix",
 )
 
 # %% [markdown]
@@ -201,12 +201,11 @@ class REC:
 
 
 # %%
-rec_steps = walk(REC(toy), script, rounds=7, clicks=lambda rec: rec.R[0])
+rec_steps = studies.walk(REC(toy), script, rounds=7, clicks=lambda rec: rec.R[0])
 
 # %% tags=["hide-input"]
-nb.table(
-    "rec-steps", rec_steps, "REC on the script, with its counts after each round.", corner="round"
-)
+caption = "REC on the script, with its counts after each round."
+nb.table("rec-steps", rec_steps, caption, corner="round", settings=[])
 
 # %% [markdown]
 # With $n = 25$ the counts freeze after five rounds. REC compares counts, not rates, so an arm that
@@ -253,12 +252,11 @@ class BE:
 
 # %%
 be = BE(toy, alpha=0.5)  # 0.5 log 25 = 1.6, so each arm needs two clicks
-be_steps = walk(be, script, rounds=10, clicks=lambda be: be.R[0], showings=lambda be: be.T[0])
+be_steps = studies.walk(be, script, 10, clicks=lambda be: be.R[0], showings=lambda be: be.T[0])
 
 # %% tags=["hide-input"]
-nb.table(
-    "be-steps", be_steps, "BE on the script, with its counts after each round.", corner="round"
-)
+caption = "BE on the script, with its counts after each round."
+nb.table("be-steps", be_steps, caption, corner="round", settings=[])
 
 # %% [markdown]
 # Collecting $k$ clicks takes $k/\mu$ showings on average. BE therefore explores the *worst* arm
@@ -295,11 +293,11 @@ class RBAE:
 
 # %%
 rbae = RBAE(toy, beta=0.5)  # the second rejection removes an arm
-rbae_steps = walk(rbae, script, rounds=7, rejections=lambda rbae: rbae.S[0])
+rbae_steps = studies.walk(rbae, script, rounds=7, rejections=lambda rbae: rbae.S[0])
 
 # %% tags=["hide-input"]
 caption = "RBAE on the script, with its counts after each round."
-nb.table("rbae-steps", rbae_steps, caption, corner="round")
+nb.table("rbae-steps", rbae_steps, caption, corner="round", settings=[])
 
 # %% [markdown]
 # How long does a more patient RBAE take to drop an arm? Play the script to the end, for several
@@ -317,24 +315,22 @@ for beta in 0.5, 1, 1.5, 2:
         counts += [{"β": beta, "round": t, "count": k, "rejections": now[k]} for k in now]
 
 # %% tags=["hide-input"]
-limit = max(row["rejections"] for row in counts if row["β"] == 1 and row["count"] == "limit")
-over = [row for row in counts if row["β"] == 1 and row["rejections"] > limit]
-dropped = "{count} passes it in round {round}".format(**over[0]) if over else "no arm passes it"
 nb.live(
     "rbae-rejections",
     counts,
-    f"""Step through RBAE's rounds on the script. An arm whose rejections pass the limit β log n is
-    dropped, and the counting stops. With β = 1, {dropped}.""",
+    """RBAE's counts on the script, round by round. An arm whose rejections pass the limit β log n is
+    dropped, and the counting stops.""",
     alt="Two arms' rejections against the round, climbing towards a level limit.",
     x="round",
     y="rejections",
     series="count",
-    sliders={"round": over[0]["round"] if over else toy.horizon, "β": 1},
+    sliders={"round": 8, "β": 1},
     looks={
         "arm 1": {"color": nb.plots.BLUE, "linestyle": "-", "marker": "o"},
         "arm 2": {"color": nb.plots.ORANGE, "linestyle": "--", "marker": "s"},
         "limit": {"color": nb.plots.BLACK, "linestyle": ":"},
     },
+    settings=[],
 )
 
 # %% [markdown]
@@ -369,10 +365,9 @@ nb.same_choices(short, BE, "be", seed=p.seed)
 nb.same_choices(short, RBAE, "rbae", seed=p.seed)
 
 # %%
-plain = db.run(ours, ["rbae"], horizon=short.horizon, runs=few, seed=p.seed)["rbae"]
-fast = db.run(short, ["rbae"], runs=few, seed=p.seed)["rbae"]
-alike = np.allclose(plain["regret_curve"], fast["regret_curve"])
-nb.say(f"RBAE's regret is {'the same' if alike else 'not the same'} in `Diners` and the package.")
+fast = db.run(short, {"RBAE": "rbae"}, runs=few, seed=p.seed)
+alike = np.isclose(trial["RBAE"]["regret"], fast["RBAE"]["regret"])
+nb.say(f"Our RBAE and `Diners` match the package's regret in {nb.some(alike, 'run')}.")
 
 # %% [markdown]
 # ## All five at full length
@@ -381,65 +376,61 @@ nb.say(f"RBAE's regret is {'the same' if alike else 'not the same'} in `Diners` 
 learners = {"REC": "rec", "BE": "be", "RBAE": "rbae"}
 oracles = {"Oracle": "oracle", "Greedy-Oracle": "greedy-oracle"}
 results = db.run(world, oracles | learners, runs=p.runs, seed=p.seed)
-gaps = {rival: results.difference("RBAE", rival) for rival in ("BE", "REC")}
 
-# %% tags=["hide-input"]
-sample = f"{nb.count(p.runs, 'run')} of {nb.count(p.horizon, 'round')}"
 columns = {"regret": "regret", "clicks": "reward", "final share of type 1": "final_share"}
-nb.table(
-    "five-policies",
-    {k: {name: results.mean(k, column) for name, column in columns.items()} for k in results},
-    f"The five policies over {sample}: means with 95% intervals.",
-    corner="policy",
-)
+means = {k: {name: results.mean(k, column) for name, column in columns.items()} for k in results}
+rounds = nb.count(p.horizon, "round")
+nb.table("five-policies", means, f"The five policies' means after {rounds}.", corner="policy")
+nb.say(f"Of the five, {nb.best(results, column='reward')}.")
+
+# %% [markdown]
+# ## What a mean hides
+#
+# A learner pays twice: for exploring, and for committing wrongly. A mean mixes the two, so sort the
+# runs by regret.
+
+# %%
+regrets = {label: np.sort(results[label]["regret"]) for label in learners}
+as_bad = 1 - np.arange(p.runs) / p.runs  # the share of runs from each one to the worst
 
 # %% tags=["hide-input"]
 ax = nb.plots.figure(height=3)
-regrets = {label: np.sort(results[label]["regret"]) for label in learners}
 for label in learners:
     style = nb.plots.look(label) | {"marker": None, "drawstyle": "steps-pre"}
-    nb.plots.line(ax, regrets[label], 1 - np.arange(p.runs) / p.runs, **style)
-ax.set(xlabel="regret", ylabel="share of runs as bad", yscale="log")
-ax.set_xscale("symlog", linthresh=10)
-ax.set_xlim(0, None)
+    nb.plots.line(ax, regrets[label], as_bad, **style)
+ax.set(xlabel="regret", ylabel="share of runs")
+nb.plots.log_scale(ax, "xy")
 nb.plots.legend(ax)
-worst = max(each[-1] for each in regrets.values())
-unlucky = nb.listed(label for label in learners if regrets[label][-1] == worst)
-tail = f"The worst run, of {unlucky}, loses {worst:,.0f} clicks." if worst else "None has any."
-nb.show(
-    ax,
-    "regret-tails",
-    f"""How the learners' regret is spread over {sample}. {tail} A long flat shelf is a small share
-    of runs that committed to a wrong arm.""",
-    alt="For REC, BE and RBAE, the share of runs whose regret is at least each value.",
-)
-nb.table(
-    "median-and-worst",
-    {k: {"median run": np.median(each), "worst run": each[-1]} for k, each in regrets.items()},
-    f"The typical regret and the worst, in {sample}.",
-    corner="policy",
-    formats=",.0f",
-)
+caption = f"The share of {nb.count(p.runs, 'run')} with at least this much regret after {rounds}."
+alt = "For REC, BE and RBAE, the share of runs whose regret is at least each value."
+nb.show(ax, "regret-tails", caption, alt=alt)
 
 # %% [markdown]
-# ## Verdict
+# A curve first falls near the cost of exploring. Compare the height of any shelf after that with the share
+# of runs that *end wrong*, with some type last shown a worse arm.
+
+# %%
+gaps = mu.max(axis=1, keepdims=True) - mu  # what each arm costs each type
+spread = {}
+for label, each in regrets.items():
+    last = results[label]["last_arm"]  # runs × types, with −1 for a type that never came
+    wrong = ((last >= 0) & (gaps[range(world.n_types), last] > 0)).any(axis=1)
+    spread[label] = {"median run": np.median(each), "worst run": each[-1]}
+    spread[label]["end wrong"] = nb.stats.proportion(wrong)
 
 # %% tags=["hide-input"]
-richest = nb.leaders(results, column="reward")
-clicks = (
-    f"{richest[0]} earns the most clicks, {results.mean(richest[0], 'reward')}"
-    if len(richest) == 1
-    else f"{nb.listed(richest)} cannot be told apart for the most clicks"
-)
-nb.say(f"""
-    A learner pays twice: for exploring, and for committing wrongly. A mean
-    mixes the two, so look at the tail too. Of all five policies, {clicks}.
-    [The next chapter](evolving_experiments.ipynb) puts the paper's own claims to the test.
-""")
+caption = "Typical and worst regret, and wrong endings."
+formats = {"median run": ",.0f", "worst run": ",.0f", "end wrong": ".1%"}
+nb.table("median-and-worst", spread, caption, corner="policy", formats=formats)
+
+# %% [markdown]
+# Judge a learner by its tail too, and [by more than one matrix](evolving_experiments.ipynb).
+
+# %%
+rival = nb.leaders(results, ["REC", "BE"])[0]
 nb.in_brief(f"""
-    REC stops exploring by the clock, BE by counting clicks and RBAE by counting rejections. In
-    regret on this matrix, {nb.ahead("RBAE", "BE", gaps["BE"])}, and
-    {nb.ahead("RBAE", "REC", gaps["REC"])} ({nb.count(p.runs, "run")}).
+    REC stops exploring by the clock, BE by counting clicks and RBAE by counting rejections. On this
+    matrix RBAE's stronger rival is {rival}, and over {rounds} {nb.versus(results, "RBAE", rival)}.
 """)
 
 # %% [markdown]
@@ -456,7 +447,7 @@ costs = db.run(one_type, ["be", "rbae"], runs=p.runs, seed=p.seed)
 nb.say(f"""
     Each showing of the worse arm costs 0.4. BE needs 26 / 0.4 of them, which costs
     {cost_of_be:.1f}, and RBAE 26 / 0.6, which costs {cost_of_rbae:.1f}. The simulation gives
-    {costs.mean("be")} and {costs.mean("rbae")} ({nb.count(p.runs, "run")}).
+    {costs.mean("be")} and {costs.mean("rbae")} ({nb.sample_size(costs)}).
 """)
 
 # %% [markdown]
@@ -470,5 +461,5 @@ both = db.run(world, readings, runs=p.runs, seed=p.seed)
 nb.say(f"""
     A type that has finished goes on showing its best arm. While another type still explores, those
     showings are counted against that arm, until it no longer has the fewest. On this matrix,
-    {nb.ahead(*readings, both.difference(*readings))} ({nb.count(p.runs, "run")}).
+    {nb.ahead(*readings, both.difference(*readings))} ({nb.sample_size(both)}).
 """)

@@ -108,85 +108,73 @@ assert (short["Recent"]["regret"] == short["FastRecent"]["regret"]).all()
 # %% [markdown]
 # ## The race
 #
-# Every policy meets the same world and the same random numbers. The rivals have their default settings, and
-# might do better if they were tuned.
+# Every policy meets the same world and the same random numbers, and is scored by its *regret*: the clicks
+# that it loses by not showing the best arm. The rivals have their default settings, and might do better
+# if they were tuned. First come the [fading articles](decaying_model.ipynb).
 
 
 # %%
-def entrants(world_name):
-    extra = p.policy if p.policy and p.worlds in ("both", world_name) else []
-    return {"Recent": FastRecent} | {text: text for text in extra}
+def entrants(kind):
+    """Our example, and whatever the parameter `policy` names."""
+    yours = p.policy if p.policy and p.worlds in ("both", kind) else []
+    return {"Recent": FastRecent} | {text: text for text in yours}
 
 
 rivals = {"Random": "random", "Exp3.S": "exp3s", "UCB": "ucb"}
 rivals |= {"Decaying-UCB-3": "decaying-ucb", "Pooled": "pooled"}
 field = rivals | entrants("decaying")
 news = db.run(db.NewsWorld(horizon=p.horizon), field, runs=p.runs, seed=p.seed)
+db.plot(news)
 
 # %% [markdown]
-# The same class runs unchanged in the world of the second paper.
+# Bands that overlap do not make a tie. A hard run is hard for everyone, so compare two policies run by
+# run, as `difference` does. If its interval holds 0, these runs cannot rank them.
+
 
 # %%
-rivals = {"REC": "rec", "BE": "be", "RBAE": "rbae", "Thompson": "thompson"}
-field = rivals | entrants("evolving")
-dining = db.run(db.EvolvingWorld(), field, runs=min(10 * p.runs, 10**5), seed=p.seed)
-
-# %% tags=["hide-input"]
-races = {"news world": news, "restaurant world": dining}
-orders = {name: sorted(r, key=lambda k, r=r: r.mean(k).mean) for name, r in races.items()}
-sizes = {
-    name: f"{nb.count(len(r['Recent']['run']), 'run')} of {r.world.horizon:,} rounds"
-    for name, r in races.items()
-}
-axes = nb.plots.figure(2, 1, height=1.6 + 0.26 * (len(news) + len(dining)))
-for ax, (name, race) in zip(axes, races.items(), strict=True):
-    nb.plots.ranking(ax, {label: race.mean(label) for label in orders[name]})
-    ax.set(title=f"{name}: {sizes[name]}", xlabel="regret")
-    nb.plots.log_scale(ax, "x")
-firsts = [
-    f"{nb.listed(map(nb.verbatim, nb.leaders(r)))} in the {name}" for name, r in races.items()
-]
-nb.show(
-    axes,
-    "rankings",
-    f"""Mean regret with 95% intervals, on a logarithmic scale. In the lead, or too close to it to
-    tell: {"; ".join(firsts)}.""",
-    alt="Two panels, one for each world, ranking the policies by regret.",
-)
-
-# %% [markdown]
-# ## Verdict
-
-# %% tags=["hide-input"]
-for name, race in races.items():
-    gaps = {label: race.difference(label, orders[name][0]) for label in orders[name]}
-    nb.table(
-        name.replace(" ", "-"),
-        {nb.verbatim(k): {"regret": race.mean(k), "behind the leader by": gaps[k]} for k in gaps},
-        f"The {name}: {sizes[name]}, with 95% intervals. The gaps are paired.",
-        corner="policy",
-    )
+def league(name, race, settings):
+    order = sorted(race, key=lambda label: race.mean(label).mean)
+    rows = {
+        nb.verbatim(k): {
+            "regret": race.mean(k),
+            "behind the leader by": race.difference(k, order[0]),
+        }
+        for k in order
+    }
+    caption = f"Clicks lost in {nb.count(race.world.horizon, 'round')} of the {name} world."
+    nb.table(f"{name}-world", rows, caption, corner="policy", settings=settings)
     for label, tuned in race.tuned.items():
         nb.say(tuned.sentence(label, nb.verbatim))
 
 
-def standing(label):
-    places = []
-    for name, race in races.items():
-        if label in race:
-            better = [nb.verbatim(k) for k in race if race.difference(label, k).side() > 0]
-            fate = f"loses to {nb.listed(better)}" if better else "is not measurably beaten"
-            places.append(f"{fate} in the {name}")
-    return ", and ".join(places)
+league("news", news, settings=["horizon"])
 
+# %% [markdown]
+# The same class runs unchanged among [the restaurants](evolving_model.ipynb).
 
-yours = [f"Your {nb.verbatim(label)} {standing(label)}." for label in p.policy or []]
+# %%
+learners = {"REC": "rec", "BE": "be", "RBAE": "rbae", "Thompson": "thompson"}
+field = learners | entrants("evolving")
+dining = db.run(db.EvolvingWorld(), field, runs=min(10 * p.runs, 10**5), seed=p.seed)
+league("restaurant", dining, settings=[])
+
+# %% tags=["hide-input"]
+news_rival, dining_rival = nb.leaders(news, rivals)[0], nb.leaders(dining, learners)[0]
+yours = [
+    f"In the {name} world, your {nb.record(label, rival, race)}"
+    for label in p.policy or []
+    for name, race, rival in [("news", news, news_rival), ("restaurant", dining, dining_rival)]
+    if label in race
+]
 nb.in_brief(f"""
-    {" ".join(yours) or "A class with three methods runs in both worlds."}
-    Our example, Recent, {standing("Recent")}.
+    A class with three methods runs in both worlds, and faces the strongest rival in each.
+    {" ".join(yours)} In the news world, our example {nb.record("Recent", news_rival, news)}
+    In the restaurant world, {nb.versus(dining, "Recent", dining_rival)}.
 """)
 
 # %% [markdown]
+# ## Enter yours
+#
 # To put your own class in these tables, save it in a file and name it. `driftbandits init` writes one to
 # start from. Your runs are never cached, so an edit always takes effect.
 #
@@ -199,14 +187,22 @@ nb.in_brief(f"""
 # To tune it on separate runs, write `'my_policy.py:MyPolicy:explore=0.01|0.03|0.1'`. The same `-p policy`
 # enters it in the papers' own races, such as [the restaurant experiments](evolving_experiments.ipynb).
 #
-# ## Exercise
+# ## Exercises
 #
-# What does `explore` alone cost in the paper's restaurant world, however well the rates are learnt?
+# **1.** What does `explore` alone cost in the paper's restaurant world, however well the rates are learnt?
 
 # %% tags=["solution"]
 wasted = 0.03 * 5000 * 0.5 * 0.45
 nb.say(f"""
-    In 3% of 5,000 rounds it picks at random, and half of those picks lose 0.4 or 0.5. That is
-    about {wasted:.0f} clicks, and it grows with the horizon for ever. In the race,
-    {nb.ahead("Recent", "Thompson", dining.difference("Recent", "Thompson"))}.
+    In 3% of 5,000 rounds Recent picks at random, and half of those picks lose 0.4 or 0.5. That is
+    about {wasted:.0f} clicks, of the {dining.mean("Recent")} that it lost in the race, and it grows
+    with the horizon for ever.
+""")
+
+# %% [markdown]
+# **2.** Mend `Empty` with one line. Which rival have you written?
+
+# %% tags=["solution"]
+nb.say("""
+    It must return an arm on offer. With `return arms[int(rng.random() * len(arms))]` it is Random.
 """)

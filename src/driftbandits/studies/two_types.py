@@ -6,7 +6,7 @@ from driftbandits.inputs import MAX_HORIZON
 from driftbandits.notebook.chosen import Parameters
 from driftbandits.notebook.prose import in_brief
 from driftbandits.stats import Estimate
-from driftbandits.words import listed
+from driftbandits.words import count, listed
 
 
 def standing(label: str, gaps: dict[str, Estimate], amounts: bool = False) -> str:
@@ -33,7 +33,7 @@ def two_horizons(p: Parameters) -> list[EvolvingWorld]:
     if not worlds:
         in_brief(f"""
             The experiments of this chapter are skipped. They need two types and at most
-            {MAX_WORK:,} rounds × arms, and this build has {world.n_types} types and
-            {world.horizon:,} rounds.
+            {MAX_WORK:,} rounds × arms, and this build has {count(world.n_types, "type")} and
+            {count(world.horizon, "round")}.
         """)
     return worlds
