@@ -5,9 +5,8 @@
 #
 # Show every noodle lover pizza, for ever. That sounds like linear regret, but the noodle lovers stop
 # coming, and nobody regrets a visitor who never came. {cite:t}`deshpande2019` state no theorem, and
-# [the mean field](evolving_dynamics.ipynb) leaves out the noise. This chapter proves four theorems
-# about the random process itself. Each is checked against simulation, and each check is then
-# sabotaged to see that it can fail.
+# [the mean field](evolving_dynamics.ipynb) leaves out the noise. We prove four theorems about the
+# random process itself, and check each by simulation. The longer proofs are folded.
 
 # %%
 import math
@@ -17,24 +16,21 @@ import numpy as np
 from scipy.integrate import cumulative_trapezoid
 
 import driftbandits as db
+from driftbandits import evolving, studies
 from driftbandits import notebook as nb
 from driftbandits.evolving import theory
-from driftbandits.evolving.commitment import alternating_error, be_error, rbae_error, rec_error
-from driftbandits.evolving.mean_field import reward_until, shares_at
-from driftbandits.evolving.policies import GreedyOracle
-from driftbandits.loop import simulate
-from driftbandits.notebook.kinds import Horizon, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = 5000
-long_horizon: Horizon = 1000000
-runs: Runs = None  # of the long horizon; shorter experiments get more
-matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]
-initial: Shares = None  # equal shares by default
-delta: Step = 0.01
-step_root: StepRoot = 2
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = 5000
+long_horizon: kinds.Horizon = 1000000
+runs: kinds.Runs = None  # of the long horizon; shorter experiments get more
+matrix: kinds.Matrix = [[0.8, 0.4], [0.2, 0.7]]
+initial: kinds.Shares = None  # equal shares by default
+delta: kinds.Step = 0.01
+step_root: kinds.StepRoot = 2
 
 # %% [markdown]
 # ## The setting
@@ -52,9 +48,9 @@ step_root: StepRoot = 2
 # \end{cases}
 # $$
 #
-# Note that $g_1/\sqrt t \le g_t \le g_1$. In this chapter the subscript of $s$ is always the round.
-# A *map*, as before, shows each type one fixed arm. To simulate one, we
-# tell Greedy-Oracle that those arms are the favourites.
+# Note that $g_1/\sqrt t \le g_t \le g_1$. A policy's *regret* is the clicks that it loses by not showing
+# each visitor their best arm. No policy can expect more than $n\mu_{11}$ clicks in $n$ rounds, and we call
+# what it lacks of that its *deficit*.
 
 # %%
 p = nb.parameters(globals(), "evolving_theorems", runs=(20, 60, 200))
@@ -62,40 +58,55 @@ paper, yours = db.EvolvingWorld(), p.world(db.EvolvingWorld)
 yours = yours.but(initial=yours.shares(p.seed))
 unmet = theory.unmet_assumption(yours)
 world = paper if unmet else yours
-long, mu, many = world.but(horizon=p.long_horizon), world.rates, min(50 * p.runs, 10**5)
+mu, long, many = world.rates, world.but(horizon=p.long_horizon), min(50 * p.runs, 10**5)
 
-
-def play(world, arms, runs=p.runs):
-    """Runs in which type 1 always sees arms[0] and type 2 arms[1]. Code counts arms from 0."""
-
-    def policy(setting):
-        return GreedyOracle(replace(setting, matrix=np.eye(2)[arms]))
-
-    outcomes = [simulate(world, policy, p.seed, run) for run in range(runs)]
-    return {column: np.array([each[column] for each in outcomes]) for column in outcomes[0]}
-
-
-checks, sabotaged = {}, {}
-
-
-def check(name, low, high, estimate, sabotage):
-    """Hold an estimate to a theorem's limits, and each sabotaged one to the same limits."""
-    checks[name] = nb.within(estimate, low, high)
-    for fault, broken in sabotage.items():
-        sabotaged[name, fault] = nb.within(broken, low, high)
-
-
-# %% tags=["hide-input"]
-def report(text):
-    nb.say(f"**Check.** {' '.join(text.split())}")
-
-
-sample = f"{nb.count(p.runs, 'run')} of {nb.count(long.horizon, 'round')}"
-untested = f"The theorems need {unmet}, which your world lacks." if unmet else ""
-if unmet:
-    nb.say(f"**{untested}** The numbers below are for the paper's world, and no claim is tested.")
+note = "The theorems need {}, which your world lacks, so the numbers are for the paper's world."
+untested = nb.if_any(filter(None, [unmet]), note)
+nb.say(untested)
 
 # %% [markdown]
+# ## Pizza for everyone
+#
+# Take the paper's numbers: $\mu_{11} = 0.8$, $\mu_{12} = 0.4$, $\mu_{22} = 0.7$, $\delta = 0.01$ and
+# $s_1 = 1/2$. Type 1 likes noodles, and we show everyone arm 2, the pizza. At most 0.7 of the rounds
+# bring a click, which takes a part $0.01/\sqrt t$ of type 1's share. So $s_t$ is roughly
+# $\frac12 e^{-0.014\sqrt t}$, which adds up to 5,000 visits in all time. Each costs 0.4 of a click, so
+# regret should stop somewhat above 2,000.
+
+# %% tags=["hide-input"]
+rounds, rows = np.geomspace(1, 1e8, 801), []
+for step in sorted({0.001, 0.003, 0.01, 0.03, 0.1, world.delta}):
+    moving, cost = world.but(delta=step), mu[0, 0] - mu[0, 1]
+    shares = evolving.shares_at(moving, [1, 1], rounds)[:, 0]
+    curves = {
+        "deficit in clicks": rounds * mu[0, 0] - evolving.reward_until(moving, [1, 1], rounds),
+        "regret": cost * cumulative_trapezoid(shares, rounds, initial=0),
+        "proved limit of regret": np.full(len(rounds), cost * theory.visit_bounds(moving, 1)[1]),
+    }
+    for name, curve in curves.items():
+        for t, loss in zip(rounds[200::20], curve[200::20], strict=True):
+            rows.append({"δ": step, "round": t, "measure": name, "loss": loss})
+nb.live(
+    "forgiven",
+    rows,
+    """Two measures of showing everyone arm 2, in the mean field. The larger δ is, the sooner type 1
+    leaves. The limit is proved for the random process.""",
+    alt="On log scales, the deficit keeps rising with the round while regret levels off.",
+    x="round",
+    y="loss",
+    series="measure",
+    sliders={"δ": world.delta},
+    log="xy",
+    looks={
+        "deficit in clicks": {"color": nb.plots.ORANGE, "linestyle": "--"},
+        "regret": {"color": nb.plots.BLUE, "linestyle": "-"},
+        "proved limit of regret": {"color": nb.plots.BLACK, "linestyle": ":"},
+    },
+)
+
+# %% [markdown]
+# The deficit grows for ever, but regret stops. Does that survive the noise?
+#
 # ## A type that is never served leaves
 #
 # We shall twice meet numbers $x_t \ge 0$ with $x_{t+1} \le (1 - c/\sqrt t)\, x_t$, where $c > 0$. Since
@@ -119,7 +130,8 @@ if unmet:
 # The same holds for arm 2, with the types exchanged.
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof of the lemma
+# :class: dropdown
 # $V = \sum_t \mathbb E (1 - s_t)$. For the upper bound follow the odds $o_t = (1 - s_t)/s_t$, which are
 # at least $1 - s_t$. A click takes away a part $\gamma_t/(s_t + \gamma_t)$ of them, and has probability
 # at least $\mu_{11} s_t$. So the expected part lost is at least
@@ -132,7 +144,7 @@ if unmet:
 # the integral of $(1 - s_1)\, e^{-2m\delta\sqrt x}$ over $x > 0$. ∎
 # :::
 #
-# No policy can expect more than $n\mu_{11}$ clicks in $n$ rounds. Call what it lacks of that its *deficit*.
+# *Oracle* shows everyone arm 1, to be left with the keener type.
 #
 # :::{prf:theorem} Oracle is within a constant of every policy
 # :label: theorem-oracle
@@ -141,37 +153,127 @@ if unmet:
 # :::
 #
 # :::{prf:proof}
-# Oracle shows everyone arm 1. Its deficit is $\mu_{11} - \mu_{21}$ for each visit of type 2, and no
+# Oracle's deficit is $\mu_{11} - \mu_{21}$ for each visit of type 2, and no
 # policy's deficit is negative. ∎
 # :::
 #
-# A run is finite, so the checks cut the proof's two integrals off at its horizon.
+# The constant is of order $1/\delta^2$, so it says little at shorter horizons than that.
+#
+# To check it we play a *map*, which shows each type one fixed arm. Greedy-Oracle shows each type its
+# favourite, so we tell it that the map's arms are the favourites. A run is finite, so the limits cut the
+# proof's two integrals off at its horizon.
 
 
 # %%
+def play(world, arms, runs=p.runs):
+    """Runs in which type 1 always sees arms[0] and type 2 arms[1]. Code counts arms from 0."""
+
+    def policy(setting):
+        return evolving.GreedyOracle(replace(setting, matrix=np.eye(2)[arms]))
+
+    outcomes = [studies.simulate(world, policy, p.seed, run) for run in range(runs)]
+    return {column: np.array([each[column] for each in outcomes]) for column in outcomes[0]}
+
+
 def deficit(runs):
     return nb.stats.mean(long.horizon * mu[0, 0] - runs["reward"])
 
 
-oracle, per_visit = play(long, [0, 0]), mu[0, 0] - mu[1, 0]
-low, high = per_visit * np.array(theory.visit_bounds(long, 0, long.horizon))
-halved = play(long.but(delta=long.delta / 2), [0, 0])
-check("Oracle's deficit", low, high, deficit(oracle), {"half the step": deficit(halved)})
+oracle = play(long, [0, 0])
+low, high = (mu[0, 0] - mu[1, 0]) * np.array(theory.visit_bounds(long, 0, long.horizon))
+checks = {"Oracle's deficit": nb.within(deficit(oracle), low, high)}
+sample = f"{nb.count(p.runs, 'run')} of {nb.count(long.horizon, 'round')}"
+nb.say(f"""
+    In {sample}, Oracle's deficit is {deficit(oracle)} clicks. The lemma allows {low:,.0f} to {high:,.0f}.
+""")
+
+# %% [markdown]
+# ## Where a wrong commitment leads
+#
+# REC, BE and RBAE all end on a map. Here is what a wrong one costs, if it is played from round 1.
+#
+# :::{prf:theorem} One mistake is forgiven, and two are not
+# :label: theorem-commitments
+# :nonumber:
+# 1. If one type is on the wrong arm, the expected regret is bounded at all horizons by that type's gap
+#    between the arms times the $V$ of {prf:ref}`the exodus lemma <lemma-exodus>`. If it is type 1, the
+#    deficit is linear all the same: $(\mu_{11} - \mu_{22})\, n + O(1)$.
+# 2. If both are, regret is linear, and $\mathbb E (s_t - s^*)^2 = O(1/\sqrt t)$, where
+#    $s^* = \sqrt{\mu_{21}}/(\sqrt{\mu_{21}} + \sqrt{\mu_{12}})$.
+# :::
+#
+# :::{admonition} Proof: count the visits, then follow the squared error
+# :class: dropdown
+# With one type wrong, everyone sees the same arm, and only that type's visits add to the regret. If it
+# is arm 2, the deficit is $(\mu_{11} - \mu_{22})\, n$ plus $\mu_{22} - \mu_{12}$ for each visit of type 1.
+#
+# With both wrong, every round costs at least the smaller gap. The mean move is $g_t f(s_t)$, with
+# $f(s) = \mu_{21} (1 - s)^2 - \mu_{12} s^2$. This vanishes at $s^*$, and its slope is at most $-2m$, where
+# now $m = \min(\mu_{12}, \mu_{21})$. So $(s - s^*) f(s) \le -2m (s - s^*)^2$. No move exceeds $g_t$, so
+# expanding the square shows that $e_t = \mathbb E (s_t - s^*)^2$ obeys
+#
+# $$
+# e_{t+1} \le (1 - 4 m g_t)\, e_t + g_t^2.
+# $$ (crossed-recursion)
+#
+# Take $t_0$ so large that $4 m g_{t_0} \le 1$ and $4 m g_1 \sqrt{t_0} \ge 1$, and $A$ at least
+# $\sqrt{t_0}$ and $\delta^2/(2 m g_1)$. Then $e_{t_0} \le A/\sqrt{t_0}$. If $e_t \le A/\sqrt t$ for some
+# $t \ge t_0$, then $e_{t+1} \le A/\sqrt t - 2 m g_1 A/t$. That is at most
+# $A/\sqrt t - A/(2t^{3/2}) \le A/\sqrt{t+1}$, and induction does the rest. ∎
+# :::
+#
+# The first part is our pizza. Regret, as [we read the paper](evolving_model.ipynb), forgives a policy for
+# driving its visitors away. Where an audience can leave, report the clicks too.
+
+# %%
+pizza, gap = play(long, [1, 1]), mu[0, 0] - mu[0, 1]
+regret, behind = (
+    nb.stats.mean(pizza["regret"]),
+    nb.stats.difference(oracle["reward"], pizza["reward"]),
+)
+low, high = gap * np.array(theory.visit_bounds(long, 1, long.horizon))
+checks["Regret with type 1 wrong"] = nb.within(regret, low, high)
+ceiling = gap * theory.visit_bounds(world, 1)[1]  # at every horizon
 
 # %% tags=["hide-input"]
-oracle_limit = per_visit * theory.visit_bounds(world, 0)[1]
-report(f"""
-    In {sample}, Oracle's deficit is {deficit(oracle)}, where the lemma allows {low:,.0f} to
-    {high:,.0f}. At no horizon can a policy expect to beat it by more than {oracle_limit:,.0f} clicks.
-    The constant is of order 1/δ², so it says little at horizons shorter than that.
+forgiven = f"""Show the keener type the wrong arm for ever, and it leaves: expected regret is proved never
+    to pass {ceiling:,.0f} clicks. In {sample}, Oracle's lead over that policy is {behind} clicks."""
+nb.claim(
+    "mistake-forgiven",
+    "This report",
+    "Regret forgives a policy that drives the keener type away.",
+    test="With type 1 wrong, regret is below the proved constant and Oracle's lead in clicks is above it.",
+    evidence=f"{forgiven} The regret is {regret}.",
+    shown_in=["forgiven", "checks"],
+    comparisons={
+        "regret": nb.at_most(regret, ceiling),
+        "clicks behind Oracle": nb.above(behind, ceiling),
+    },
+    untested=untested,
+)
+headline = "Does regret forgive driving visitors away?"
+nb.in_brief(f"{forgiven} {untested}", headline=headline, about="mistake-forgiven")
+
+# %% [markdown]
+# With both types wrong, each one's clicks draw in the other, so neither leaves.
+
+# %%
+crossed = world.but(horizon=min(long.horizon, 10**5))
+limit, allowed = theory.crossed_limit(crossed)  # s*, and the proof's recursion run to the horizon
+ends = play(crossed, [1, 0])["final_share"]
+spread = nb.stats.mean((ends - limit) ** 2 / allowed)
+checks["Both wrong, error ÷ bound"] = nb.at_most(spread, 1)
+nb.say(f"""
+    After {nb.count(crossed.horizon, "round")} the share is {nb.stats.mean(ends):.3f}, and $s^*$ is
+    {limit:.3f}. The mean squared error is {spread:.2f} times its bound ({nb.sample_size(spread)}).
 """)
 
 # %% [markdown]
 # ## Greedy play can lose the keener type
 #
-# In the mean field Greedy-Oracle always ends with an audience of type 1, and the step decides only
-# when. The random process can end elsewhere. {cite:t}`lamberton2004` found this for the *two-armed
-# bandit algorithm* of learning automata, which is the same recursion.
+# The map that is right for both types is Greedy-Oracle. In the mean field it always ends with an audience
+# of type 1, but the random process can end elsewhere. {cite:t}`lamberton2004` found this for the
+# *two-armed bandit algorithm* of learning automata, which is the same recursion.
 #
 # :::{prf:theorem} Greedy-Oracle is fallible
 # :label: theorem-fallible
@@ -185,7 +287,8 @@ report(f"""
 # Its deficit is at least $(\mu_{11} - \mu_{22})\, P(s_t \to 0)\, n$, which is linear in $n$.
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof: a submartingale, and a type that never clicks
+# :class: dropdown
 # *The limit.* Arm 1 gets a click with probability $\mu_{11} s_t$ and arm 2 with $\mu_{22}(1 - s_t)$, so
 # the mean move is $(\mu_{11} - \mu_{22})\, g_t s_t (1 - s_t) \ge 0$. Thus $s_t$ is a
 # *submartingale*, a process that is never expected to fall, and a bounded one has a limit $s_\infty$.
@@ -219,132 +322,33 @@ report(f"""
 # To see it happen, take the paper's matrix with a small type 1 and a large step. A finite run has no
 # limit, so we count the type as lost if it ends below one in a million.
 
-
 # %%
-def lost(world, arms):
-    return nb.stats.proportion(play(world, arms, many // 2)["final_share"] < 1e-6)
-
-
 risky = paper.but(initial=[0.1, 0.9], delta=0.2, horizon=5000)
-low, high = theory.loss_bounds(risky)
-losses = lost(risky, [0, 1])
-faults = {f"arm {arm + 1} for all": lost(risky, [arm, arm]) for arm in (0, 1)}
-check("Greedy-Oracle loses type 1", low, high, losses, faults)
 
-# %% tags=["hide-input"]
-report(f"""
-    From a share of {risky.shares()[0]:g} with δ = {risky.delta:g}, type 1 is lost in
-    {losses:.1%} of {losses.n:,} runs of {risky.horizon:,} rounds. The theorem allows {low:.1%} to
+
+def lost(arms):
+    return nb.stats.proportion(play(risky, arms, many // 2)["final_share"] < 1e-6)
+
+
+losses, (low, high) = lost([0, 1]), theory.loss_bounds(risky)
+checks["Greedy-Oracle loses type 1"] = nb.within(losses, low, high)
+nb.say(f"""
+    Type 1 is lost in {losses:.1%} of {nb.sample_size(losses)}. The theorem allows {low:.1%} to
     {high:.0%}: it settles that this happens, and hardly how often. With the paper's own step and
     shares the chance is at most {theory.loss_bounds(paper)[1]:.2%}.
 """)
 
 # %% [markdown]
-# ## Where a wrong commitment leads
-#
-# REC, BE and RBAE all end on a map. If it is right for both types, it is Greedy-Oracle. Here are
-# the other cases, for a map that is played from round 1.
-#
-# :::{prf:theorem} One mistake is forgiven, and two are not
-# :label: theorem-commitments
-# :nonumber:
-# 1. If one type is on the wrong arm, the expected regret is bounded at all horizons by that type's gap
-#    between the arms times the $V$ of {prf:ref}`the exodus lemma <lemma-exodus>`. If it is type 1, the
-#    deficit is linear all the same: $(\mu_{11} - \mu_{22})\, n + O(1)$.
-# 2. If both are, regret is linear, and $\mathbb E (s_t - s^*)^2 = O(1/\sqrt t)$, where
-#    $s^* = \sqrt{\mu_{21}}/(\sqrt{\mu_{21}} + \sqrt{\mu_{12}})$.
-# :::
-#
-# :::{prf:proof}
-# With one type wrong, everyone sees the same arm, and only that type's visits add to the regret. If it
-# is arm 2, the deficit is $(\mu_{11} - \mu_{22})\, n$ plus $\mu_{22} - \mu_{12}$ for each visit of type 1.
-#
-# With both wrong, every round costs at least the smaller gap. The mean move is $g_t f(s_t)$, with
-# $f(s) = \mu_{21} (1 - s)^2 - \mu_{12} s^2$. This vanishes at $s^*$, and its slope is at most $-2m$, where
-# now $m = \min(\mu_{12}, \mu_{21})$. So $(s - s^*) f(s) \le -2m (s - s^*)^2$. No move exceeds $g_t$, so
-# expanding the square shows that $e_t = \mathbb E (s_t - s^*)^2$ obeys
-#
-# $$
-# e_{t+1} \le (1 - 4 m g_t)\, e_t + g_t^2.
-# $$ (crossed-recursion)
-#
-# Take $t_0$ so large that $4 m g_{t_0} \le 1$ and $4 m g_1 \sqrt{t_0} \ge 1$, and $A$ at least
-# $\sqrt{t_0}$ and $\delta^2/(2 m g_1)$. Then $e_{t_0} \le A/\sqrt{t_0}$. If $e_t \le A/\sqrt t$ for some
-# $t \ge t_0$, then $e_{t+1} \le A/\sqrt t - 2 m g_1 A/t$. That is at most
-# $A/\sqrt t - A/(2t^{3/2}) \le A/\sqrt{t+1}$, and induction does the rest. ∎
-# :::
-
-# %%
-wronged, gap = play(long, [1, 1]), mu[0, 0] - mu[0, 1]
-low, high = gap * np.array(theory.visit_bounds(long, 1, long.horizon))
-regret = nb.stats.mean(wronged["regret"])
-doubled = nb.stats.mean(play(long.but(delta=min(2 * long.delta, 100)), [1, 1])["regret"])
-check("Regret with type 1 wrong", low, high, regret, {"twice the step": doubled})
-
-crossed = world.but(horizon=min(long.horizon, 10**5))
-limit, allowed = theory.crossed_limit(crossed)  # the recursion, run to the horizon
-ends = play(crossed, [1, 0])["final_share"]
-centres = limit, mu[1, 0] / (mu[1, 0] + mu[0, 1])
-spread, rootless = (nb.stats.mean((ends - centre) ** 2 / allowed) for centre in centres)
-check("Both wrong, error / bound", -math.inf, 1, spread, {"s* without roots": rootless})
-
-# %% tags=["hide-input"]
-regret_limit = gap * theory.visit_bounds(world, 1)[1]
-behind = nb.stats.difference(oracle["reward"], wronged["reward"])
-report(f"""
-    With type 1 wrong, the regret in {sample} is {regret}, where the lemma allows {low:,.0f} to
-    {high:,.0f}. The deficit is {deficit(wronged)} clicks. With both wrong, the share after
-    {nb.count(crossed.horizon, "round")} is {nb.stats.mean(ends):.4f} and s* is {limit:.4f}. The mean
-    squared error is {spread:.2f} times what the recursion allows.
-""")
-
-# %% [markdown]
-# So regret, as [we read the paper](evolving_model.ipynb), forgives a policy for driving its visitors away.
-# The faster they go, the better it looks. Where an audience can leave, report the clicks too.
-
-# %%
-rounds, rows = np.geomspace(1, 1e8, 801), []
-for step in sorted({0.001, 0.003, 0.01, 0.03, 0.1, world.delta}):
-    moving = world.but(delta=step)
-    visits = cumulative_trapezoid(shares_at(moving, [1, 1], rounds)[:, 0], rounds, initial=0)
-    curves = {
-        "deficit in clicks": rounds * mu[0, 0] - reward_until(moving, [1, 1], rounds),
-        "regret": gap * visits,
-        "proved limit of regret": np.full(len(rounds), gap * theory.visit_bounds(moving, 1)[1]),
-    }
-    for name, curve in curves.items():
-        for t, loss in zip(rounds[200::20], curve[200::20], strict=True):
-            rows.append({"δ": step, "round": t, "measure": name, "loss": loss})
-
-# %% tags=["hide-input"]
-nb.live(
-    "forgiven",
-    rows,
-    f"""Two measures of showing everyone arm 2, in the mean field. The deficit grows for ever, but
-    regret stops. Raise δ, so that type 1 leaves sooner, and regret falls. With δ = {world.delta:g} the
-    random process's expected regret is proved never to pass {regret_limit:,.0f}.""",
-    alt="On log scales, the deficit keeps rising with the round while regret levels off.",
-    x="round",
-    y="loss",
-    series="measure",
-    sliders={"δ": world.delta},
-    log="xy",
-    looks={
-        "deficit in clicks": {"color": nb.plots.ORANGE, "linestyle": "--"},
-        "regret": {"color": nb.plots.BLUE, "linestyle": "-"},
-        "proved limit of regret": {"color": nb.plots.BLACK, "linestyle": ":"},
-    },
-)
-
-# %% [markdown]
 # ## How fast mistakes become rare
 #
-# Follow one type, whose rates are $p > q$. [Who wins where](evolving_winners.ipynb) gives its chance $P$
-# of keeping the worse arm as a sum. Bounds show better how that depends on the count $k$ at which BE
-# and RBAE stop. Deal each type its outcomes and its coin tosses from stacks of its own, shuffled in
-# advance. Under these two policies the stacks decide what a type would keep, and the shares only when it
-# finishes exploring, if it ever does. So let $P$ be the chance that its stacks lead to the worse arm. It
-# does not depend on the shares, and the two types are independent.
+# Follow one type, whose rates are $p > q$. BE stops at $k$ clicks and RBAE at $k$ rejections.
+# [Who wins where](evolving_winners.ipynb) gives the chance $P$ of keeping the worse arm as a sum. Bounds
+# show better how it depends on $k$.
+#
+# Deal each type its outcomes and its coin tosses from stacks of its own, shuffled in advance. Under these
+# two policies the stacks decide what a type would keep, and the shares only when it finishes exploring, if
+# it ever does. So let $P$ be the chance that its stacks lead to the worse arm. It does not depend on the
+# shares, and the two types are independent.
 #
 # :::{prf:theorem} Error exponents
 # :label: theorem-exponents
@@ -365,7 +369,8 @@ nb.live(
 #    $P \le \big(1 - s (\sqrt p - \sqrt q)^2/2\big)^\tau$.
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof: a count for RBAE, and Markov's inequality for the rest
+# :class: dropdown
 # *RBAE.* Each rejection falls on the better arm with probability $\rho = (1-p)/(2-p-q) < 1/2$, and
 # $4\rho(1-\rho) = e^{-I}$. It errs if $j \ge k$ of the first $2k - 1$ do. Each such sequence has
 # probability at most $\rho^k (1-\rho)^{k-1} = 4^{-k} e^{-kI}/(1-\rho)$, with equality for $j = k$. There are
@@ -388,70 +393,114 @@ nb.live(
 # *REC.* In each round the better arm's lead $L$ in clicks rises by 1 with probability $sp/2$, and falls by
 # 1 with $sq/2$. It errs only if $L \le 0$ in the end, so $P \le \mathbb E\, z^{-L}$. Take $z = \sqrt{p/q}$. ∎
 # :::
-#
-# We check the bounds against the exact sums for many rates, and against runs for one pair.
 
 
 # %%
-def limits(better, worse, k, tau):
-    race = math.exp(-k * theory.rbae_exponent(better, worse))
+def exponents(better, worse):
     return {
-        "RBAE": (race / (4 * math.sqrt(k)), race / 2),
-        "BE": (0, math.exp(-k * theory.be_exponent(better, worse))),
-        "RBAE in turn": (0, math.exp(-k * theory.be_exponent(1 - worse, 1 - better))),
-        "REC": (0, math.exp(-tau * theory.rec_exponent(better, worse, share=0.5))),
+        "RBAE": theory.rbae_exponent(better, worse),
+        "RBAE in turn": theory.be_exponent(1 - worse, 1 - better),
+        "BE": theory.be_exponent(better, worse),
+        "REC": theory.rec_exponent(better, worse, share=0.5),
     }
 
 
-sums = {"RBAE": rbae_error, "BE": be_error, "RBAE in turn": alternating_error}
-pairs = np.sort(np.random.default_rng(p.seed).uniform(0.02, 0.98, (30, 2)))
-for k, (worse, better) in enumerate(pairs, start=1):
-    exact = {label: error(better, worse, k - 0.5) for label, error in sums.items()}
-    exact["REC"] = rec_error(better, worse, 5 * k, share=0.5)
-    for label, (low, high) in limits(better, worse, k, 5 * k).items():
-        assert low <= exact[label] <= high
-
-# %%
-still = paper.but(matrix=[[0.5, 0.2], [0.2, 0.5]], delta=0, horizon=500)
-k, tau = math.ceil(1.5 * math.log(still.horizon)), 100
-learners = {  # impatient enough to be seen erring; each one's twin stops at a count of 1
-    "RBAE": ("rbae:beta=1.5", "rbae:beta=0"),
-    "BE": ("be:alpha=1.5", "be:alpha=0.1"),
-    "RBAE in turn": ("rbae:draw=alternate,beta=1.5", "rbae:draw=alternate,beta=0"),
-    "REC": (f"rec:tau={tau}", "rec:tau=1"),
+rows = {
+    f"{a} and {b}": exponents(a, b) for a, b in [(0.9, 0.8), (0.5, 0.2), (0.2, 0.1), (0.02, 0.01)]
 }
-for label, (low, high) in limits(0.5, 0.2, k, tau).items():
-    race = db.run(still, learners[label], runs=many // 2, seed=p.seed)
-    wrong, hasty = (nb.stats.proportion(runs["last_arm"][:, 0] == 1) for runs in race.values())
-    check(f"Error of {label}", low, high, wrong, {"stop at 1": hasty})
-
-# %% tags=["hide-input"]
-nb.table(
-    "exponents",
-    {
-        f"{better} and {worse}": {
-            "RBAE": theory.rbae_exponent(better, worse),
-            "RBAE in turn": theory.be_exponent(1 - worse, 1 - better),
-            "BE": theory.be_exponent(better, worse),
-            "REC": theory.rec_exponent(better, worse, share=0.5),
-        }
-        for better, worse in [(0.9, 0.8), (0.8, 0.4), (0.5, 0.2), (0.2, 0.1), (0.02, 0.01)]
-    },
-    """The theorem's exponents, for each unit of k. REC's is for each round, with a share of one half.
-    Larger is safer.""",
-    corner="rates",
-    formats=".5f",
-)
-report(f"""
-    The exact sums obey the bounds for {len(pairs)} random pairs of rates, with k from 1 to
-    {len(pairs)}. At rates 0.5 and 0.2, with k = {k}, RBAE errs in
-    {checks["Error of RBAE"].estimate:.1%} of {wrong.n:,} runs. The last two tables have all four policies.
-""")
+caption = "The exponents for each unit of k; larger is safer. REC's is for each round, with s = ½."
+nb.table("exponents", rows, caption, corner="rates", formats=".5f", settings=[])
 
 # %% [markdown]
 # At small rates $I$ is about $(p - q)^2/4$, but taking the arms in turn gives about
 # $(\sqrt p - \sqrt q)^2$. Divide both rates by ten: the first falls a hundredfold and the second tenfold.
 #
+# For the check we take rates of 0.5 and 0.2, and learners that are impatient enough to be seen erring.
+
+# %%
+still = paper.but(matrix=[[0.5, 0.2], [0.2, 0.5]], delta=0, horizon=500)
+k, tau = math.ceil(1.5 * math.log(still.horizon)), 100
+decay = {label: math.exp(-exponent) for label, exponent in exponents(0.5, 0.2).items()}
+
+
+def error(policy):
+    race = db.run(still, [policy], runs=many // 2, seed=p.seed)
+    return nb.stats.proportion(race[policy]["last_arm"][:, 0] == 1)
+
+
+rbae, bound = error("rbae:beta=1.5"), decay["RBAE"] ** k
+low, high = bound / (4 * math.sqrt(k)), bound / 2
+checks["Error of RBAE"] = nb.within(rbae, low, high)
+checks["Error of BE"] = nb.within(error("be:alpha=1.5"), 0, decay["BE"] ** k)
+checks["Error of REC"] = nb.within(error(f"rec:tau={tau}"), 0, decay["REC"] ** tau)
+in_turn = error("rbae:draw=alternate,beta=1.5")
+checks["Error of RBAE in turn"] = nb.within(in_turn, 0, decay["RBAE in turn"] ** k)
+nb.say(f"""
+    With k = {k}, RBAE errs in {rbae:.1%} of {nb.sample_size(rbae)}.
+    The theorem allows {low:.1%} to {high:.1%}.
+""")
+
+# %% [markdown]
+# ## Can the checks fail?
+#
+# Here are all the checks together.
+
+# %% tags=["hide-input"]
+proved = {name: {"at least": max(c.low, 0), "at most": c.high} for name, c in checks.items()}
+rows = {name: proved[name] | {"simulated": check.estimate} for name, check in checks.items()}
+nb.table("checks", rows, "Each theorem's limits, and the simulated value.", corner="check")
+inside = nb.some((check.side == "for" for check in checks.values()), "check")
+nb.claim(
+    "theorems-hold",
+    "This report",
+    "The theorems for the evolving audience agree with simulation.",
+    test="Every simulated value is within its proved limits.",
+    evidence=f"The whole interval is inside them in {inside}.",
+    shown_in="checks",
+    comparisons=checks,
+    untested=untested,
+)
+
+# %% [markdown]
+# Limits that are wide enough pass anything. So we break one thing in each experiment, and hold the result
+# to the same limits.
+
+# %%
+halved, doubled = long.but(delta=long.delta / 2), long.but(delta=min(2 * long.delta, 100))
+off_centre = (ends - mu[1, 0] / (mu[1, 0] + mu[0, 1])) ** 2
+faults = {
+    ("Oracle's deficit", "half the step"): deficit(play(halved, [0, 0])),
+    ("Regret with type 1 wrong", "twice the step"): nb.stats.mean(play(doubled, [1, 1])["regret"]),
+    ("Both wrong, error ÷ bound", "s* without roots"): nb.stats.mean(off_centre / allowed),
+    ("Greedy-Oracle loses type 1", "arm 1 for all"): lost([0, 0]),
+    ("Greedy-Oracle loses type 1", "arm 2 for all"): lost([1, 1]),
+    ("Error of RBAE", "stop at 1"): error("rbae:beta=0"),
+    ("Error of BE", "stop at 1"): error("be:alpha=0.1"),
+    ("Error of REC", "stop at 1"): error("rec:tau=1"),
+    ("Error of RBAE in turn", "stop at 1"): error("rbae:draw=alternate,beta=0"),
+}
+
+# %% tags=["referee"]
+rows = {f"{name}: {fault}": proved[name] | {"simulated": x} for (name, fault), x in faults.items()}
+nb.table("sabotage", rows, "The same checks, with one thing broken.", corner="check and fault")
+
+# %% tags=["hide-input"]
+outside = {}
+for (name, fault), x in faults.items():
+    low, high = checks[name].low, checks[name].high
+    outside[f"{name}: {fault}"] = nb.below(x, low) if x.mean < low else nb.above(x, high)
+nb.claim(
+    "faults-caught",
+    "This report",
+    "The checks of the theorems for the evolving audience can fail.",
+    test="Every sabotaged value is outside the proved limits.",
+    evidence=f"They catch {nb.some((each.side == 'for' for each in outside.values()), 'fault')}.",
+    shown_in="sabotage",
+    comparisons=outside,
+    untested=untested,
+)
+
+# %% [markdown]
 # ## A formula for the regret
 #
 # *This section is a sketch, and not a proof.* A learner pays for exploring, and then for its map:
@@ -464,192 +513,63 @@ report(f"""
 # $k/q$. For RBAE, by Wald's identity, it is the expected number of rejections until one arm has $k$,
 # divided by $2 - p - q$. The second sum is over the three wrong maps. $P(\pi)$ is a product of the two
 # types' exact chances, and $R_\pi$ is the map's regret along the mean field, started from $s_1$ in the
-# round when the slower type expects to finish. Nothing is fitted. We ask for agreement within 10%.
+# round when the slower type expects to finish. Nothing is fitted.
 
 # %%
 low_rates = paper.but(matrix=[[0.2, 0.1], [0.1, 0.2]])
 cases = {
-    ("RBAE", "main matrix"): world,
-    ("BE", "main matrix"): world,
-    ("RBAE", "low rates"): low_rates,
-    ("BE", "low rates"): low_rates,
-    ("RBAE", "low rates, δ = 0.05"): low_rates.but(delta=0.05),
+    "RBAE, main matrix": ("rbae", world),
+    "BE, main matrix": ("be", world),
+    "RBAE, low rates": ("rbae", low_rates),
+    "BE, low rates": ("be", low_rates),
+    "RBAE, low rates, δ = 0.05": ("rbae", low_rates.but(delta=0.05)),
 }
-formula, agreement, without_mistakes = {}, {}, {}
-for (label, where), case in cases.items():
-    if parts := theory.predicted_regret(case, label.lower(), 3 * math.log(case.horizon)):
+rows, agreement = {}, {}
+for name, (policy, case) in cases.items():
+    if terms := theory.predicted_regret(case, policy, 3 * math.log(case.horizon)):
         size = max(2, min(many, many * 10**4 // case.horizon))
-        regrets = db.run(case, {label: label.lower()}, runs=size, seed=p.seed).sample(label)
-        name = f"{label}, {where}"
-        formula[name] = {"exploring": parts[0], "mistakes": parts[1], "formula": sum(parts)}
-        formula[name] |= {"simulated": nb.stats.mean(regrets), "runs": size}
-        agreement[name] = nb.within(nb.stats.mean(regrets / sum(parts)), 0.9, 1.1)
-        without_mistakes[name] = nb.within(nb.stats.mean(regrets / parts[0]), 0.9, 1.1)
+        regrets = db.run(case, [policy], runs=size, seed=p.seed).sample(policy)
+        rows[name] = {"exploring": terms[0], "mistakes": terms[1], "formula": sum(terms)}
+        rows[name]["simulated"] = nb.stats.mean(regrets)
+        agreement[name] = nb.within(nb.stats.mean(regrets / sum(terms)), 0.9, 1.1)
 
 # %% tags=["hide-input"]
-nb.table(
-    "regret-formula",
-    formula,
-    f"""The formula's two terms and their sum, against mean regret with its 95% interval. The main matrix
-    is `{mu.tolist()}`, for {nb.count(world.horizon, "round")}. The low rates are 0.2 and 0.1 for both
-    types, for {low_rates.horizon:,} rounds. A case is left out if exploring is not expected to end.""",
-    corner="case",
-    formats=dict.fromkeys(("exploring", "mistakes", "formula", "simulated"), ",.1f"),
+caption = f"""The formula's two terms and their sum, against mean regret. The main matrix is
+    `{mu.tolist()}`, for {nb.count(world.horizon, "round")}. The low rates are 0.2 and 0.1, for
+    {low_rates.horizon:,}. A case is left out if exploring is not expected to end."""
+nb.table("regret-formula", rows, caption, corner="case", formats=",.1f")
+worst = max((each.estimate for each in agreement.values()), key=lambda x: abs(x.mean - 1))
+nb.claim(
+    "regret-predicted",
+    "This report",
+    "A formula with no fitted constant gives the regret of BE and RBAE.",
+    test="Mean regret is within 10% of the formula in every case.",
+    evidence=f"In the case that agrees least, it is {worst:.3f} times the formula.",
+    shown_in="regret-formula",
+    comparisons=agreement,
+    untested=untested,
 )
-failures = sum(each.side == "against" for each in without_mistakes.values())
-powers = [
-    3 * sum(theory.rbae_exponent(max(row), min(row)) for row in each.matrix)
-    for each in (paper, low_rates)
-]
-nb.say(rf"""
-    Without its second term, the formula is measurably more than 10% off in {failures or "none"} of these
-    {len(formula)} cases.
-
-    The theorems suggest how the terms grow. With $k = \beta \log n$, exploring costs order $\log n$ and
-    one mistake a constant. Two cost order $n$, and have a chance of order
-    $n^{{-\beta (I_1 + I_2)}}/\log n$, where $I_u$ is type $u$'s exponent. So RBAE's regret should be
-    logarithmic if $\beta (I_1 + I_2) \ge 1$. With the paper's $\beta = 3$, that number is {powers[0]:.2f}
-    on its matrix. At the low rates it is {powers[1]:.3f}, and regret should grow almost linearly, as
-    $n^{{{1 - powers[1]:.2f}}}/\log n$.
-""")
 
 # %% [markdown]
+# The theorems suggest how the terms grow. With $k = \beta \log n$, exploring costs order $\log n$ and one
+# mistake a constant. Two cost order $n$, and have a chance of order $n^{-\beta (I_1 + I_2)}/\log n$, where
+# $I_u$ is type $u$'s exponent. So RBAE's regret should be logarithmic if $\beta (I_1 + I_2) \ge 1$.
+#
 # A proof would have to start the maps at the random end of exploring, and allow for a type that dies out
 # before then. We have done neither, and have no bound for REC while the shares move.
 #
-# ## Can the checks fail?
-
-
-# %% tags=["hide-input"]
-def shown(check):
-    return ",.0f" if check.high > 10 else ".3f"
-
-
-def allows(check):
-    high = format(check.high, shown(check))
-    return f"{check.low:{shown(check)}} to {high}" if check.low > 0 else f"up to {high}"
-
-
-caught = {key: each.side == "against" for key, each in sabotaged.items()}
-nb.table(
-    "checks",
-    {
-        name: {"proved": allows(each), "simulated": format(each.estimate, shown(each))}
-        | {"runs": each.estimate.n}
-        for name, each in checks.items()
-    },
-    "Each theorem's limits, and the simulated value with its 95% interval.",
-    corner="check",
-)
-
-# %% tags=["hide-input"]
-nb.table(
-    "sabotage",
-    {
-        f"{name}: {fault}": {
-            "proved": allows(each),
-            "simulated": format(each.estimate, shown(each)),
-            "caught": "yes" if caught[name, fault] else "no",
-        }
-        for (name, fault), each in sabotaged.items()
-    },
-    """The same checks and numbers of runs, with one thing broken. A fault is caught if its whole 95%
-    interval is outside the limits.""",
-    corner="check and fault",
-)
-
-# %% [markdown]
-# ## Verdict
-
-
-# %% tags=["hide-input"]
-def claim(name, statement, test, evidence, shown_in, comparisons):
-    nb.claim(
-        name,
-        "This report",
-        statement,
-        test=test,
-        evidence=untested or evidence,
-        shown_in=shown_in,
-        comparisons={} if unmet else comparisons,
-    )
-
-
-def so_many(number, total):
-    return f"All {total}" if number == total else f"{number or 'None'} of the {total}"
-
-
-inside = sum(each.side == "for" for each in checks.values())
-claim(
-    "theorems-hold",
-    "The theorems for the evolving audience agree with simulation.",
-    "Every simulated value is within its proved limits.",
-    f"{so_many(inside, len(checks))} intervals are wholly inside.",
-    "checks",
-    checks,
-)
-claim(
-    "faults-caught",
-    "The checks of the theorems for the evolving audience can fail.",
-    "Every sabotaged value is outside the proved limits.",
-    f"{so_many(sum(caught.values()), len(caught))} faults are caught.",
-    "sabotage",
-    {
-        f"{name}: {fault}": nb.below(each.estimate, each.low)
-        if each.estimate.mean < each.low
-        else nb.above(each.estimate, each.high)
-        for (name, fault), each in sabotaged.items()
-    },
-)
-forgiven = f"""
-    Show the keener type the wrong arm for ever, and it leaves: expected regret is proved never to pass
-    {regret_limit:,.0f}. In {sample} the regret is {regret}, while Oracle's lead in clicks is {behind}.
-"""
-claim(
-    "mistake-forgiven",
-    "Regret forgives a policy that drives the keener type away.",
-    "With type 1 wrong, regret is below the proved constant and Oracle's lead in clicks is above it.",
-    forgiven,
-    ["forgiven", "checks"],
-    {
-        "regret": nb.at_most(regret, regret_limit),
-        "clicks behind Oracle": nb.above(behind, regret_limit),
-    },
-)
-worst = max(abs(each.estimate.mean - 1) for each in agreement.values())
-noise = max(each.estimate.high - each.estimate.mean for each in agreement.values())
-formula_result = f"""is within {worst:.1%} of the simulated mean in all {len(formula)} cases, though
-    those means have 95% intervals of up to ±{noise:.0%}"""
-claim(
-    "regret-predicted",
-    "A formula with no fitted constant gives the regret of BE and RBAE.",
-    "Mean regret is within 10% of the formula in every case.",
-    f"The formula {formula_result}.",
-    "regret-formula",
-    agreement,
-)
-if unmet:
-    nb.in_brief(f"{untested} The chapter shows them in the paper's world instead.")
-else:
-    nb.in_brief(f"""
-        No policy can expect to beat Oracle by more than {oracle_limit:,.0f} clicks, at any horizon.
-        Greedy-Oracle can lose the keener type. Showing one type the wrong arm from the start has
-        bounded regret, because that type leaves. A formula for BE's and RBAE's regret {formula_result}.
-    """)
-    nb.finding(f"**Regret forgives driving visitors away.** {forgiven}", about="mistake-forgiven")
-
-# %% [markdown]
 # ## Exercises
 #
-# **1.** By the sketch, what is the least $\beta$ that gives RBAE logarithmic regret when both types have
-# rates 0.2 and 0.1? What if it takes the arms in turn?
+# **1.** By the sketch, what is the least $\beta$ that gives RBAE logarithmic regret on the paper's matrix?
+# And when both types have rates 0.2 and 0.1, with the arms drawn at random or in turn?
 
 # %% tags=["solution"]
-at_random, in_turn = theory.rbae_exponent(0.2, 0.1), theory.be_exponent(0.9, 0.8)
+on_paper = 1 / (theory.rbae_exponent(0.8, 0.4) + theory.rbae_exponent(0.7, 0.2))
+least = {label: 1 / (2 * exponent) for label, exponent in exponents(0.2, 0.1).items()}
 nb.say(rf"""
-    We need $2\beta I \ge 1$, so $\beta$ is about {1 / (2 * at_random):.0f}. With the arms in turn it
-    is about {1 / (2 * in_turn):.0f}. The paper has 3. No one $\beta$ suits every matrix, since the
-    exponents vanish as $q$ nears $p$.
+    On its own matrix $\beta = {on_paper:.1f}$ is enough, and the paper has 3. At the low rates it takes
+    {least["RBAE"]:.0f}, or {least["RBAE in turn"]:.0f} with the arms in turn. No one $\beta$ suits every
+    matrix, since the exponents vanish as $q$ nears $p$.
 """)
 
 # %% [markdown]

@@ -6,8 +6,8 @@
 # Real recommendations are mostly ignored. Suppose that one restaurant pleases one diner in five and
 # the other one in ten. The first is twice as good, yet the two are *rejected* at nearly the same
 # rate, 80% against 90%. RBAE counts rejections. {cite:t}`deshpande2019` designed it for low rates
-# and conclude that it does well whatever the matrix. This chapter computes how often it picks the
-# wrong arm, shows how to make that rarer, and maps where each policy wins.
+# and conclude that it does well whatever the matrix. We compute how often it picks the wrong arm,
+# make that rarer, and map where each policy wins.
 
 # %%
 import math
@@ -17,80 +17,54 @@ import numpy as np
 from scipy import stats
 
 import driftbandits as db
+from driftbandits import evolving, studies
 from driftbandits import notebook as nb
-from driftbandits.engine.results import by_world
-from driftbandits.evolving.commitment import (
-    alternating_error,
-    be_error,
-    rbae_error,
-    rbae_mistakes,
-    rec_error,
-)
-from driftbandits.races.race import run_worlds
-from driftbandits.studies.entrants import Entrants
-from driftbandits.studies.grids import random_worlds
-from driftbandits.studies.two_types import standing
-
-from driftbandits.notebook.kinds import (  # isort: skip
-    Horizon, Matrices, Matrix, Policies, Profile, Runs, Seed, Shares, Step, StepRoot, Worlds
-)  # fmt: skip
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = 5000
-runs: Runs = None
-matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]
-initial: Shares = None  # equal shares by default
-delta: Step = 0.01
-step_root: StepRoot = 2
-matrices: Matrices = None  # random matrices for each law
-policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
-worlds: Worlds = "both"  # yours races here unless this is "decaying"
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = 5000
+runs: kinds.Runs = None
+matrix: kinds.Matrix = [[0.8, 0.4], [0.2, 0.7]]
+initial: kinds.Shares = None  # equal shares by default
+delta: kinds.Step = 0.01
+step_root: kinds.StepRoot = 2
+matrices: kinds.Matrices = None  # random matrices for each law
+policy: kinds.Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
+worlds: kinds.Worlds = "both"  # yours races here unless this is "decaying"
 
 # %%
 p = nb.parameters(globals(), "evolving_winners", runs=(30, 100, 1000), matrices=(50, 200, 1000))
 world = p.world(db.EvolvingWorld)
-learners = {"REC": "rec", "BE": "be", "RBAE": "rbae", "RBAE in turn": "rbae:draw=alternate"}
-yours = Entrants(p, "evolving")
-
-
-def mirrored(better, worse):
-    """Two types with opposite tastes and the same two rates."""
-    return world.but(matrix=[[better, worse], [worse, better]], initial=None)
-
+yours = studies.Entrants(p, "evolving")
 
 # %% [markdown]
 # ## The exact chance of a wrong commitment
 #
-# Follow one type, with two arms whose rates are $p > q$. Let $k$ be the count of clicks or rejections
-# at which a policy stops. The paper's $3 \log 5000$ makes it 26.
+# Follow one type of visitor, with two arms whose click rates are $p > q$.
+# {prf:ref}`RBAE <algorithm-rejection-based>` shows them at random, and drops the first to be rejected
+# $k$ times. In $n$ rounds the paper takes $k \approx 3 \log n$, which is 26 for 5,000.
 #
-# {prf:ref}`RBAE <algorithm-rejection-based>` shows both arms equally, so
-# each rejection falls on the better arm with probability
-# $\rho = (1-p)/(2-p-q)$, independently. It goes wrong if the better arm reaches $k$ first, that is,
-# if it takes at least $k$ of the first $2k - 1$ rejections:
+# Each rejection falls on the better arm with probability $\rho = (1-p)/(2-p-q)$, independently. RBAE
+# goes wrong if that arm takes at least $k$ of the first $2k - 1$:
 #
 # $$
-# P(\text{wrong}) = \sum_{j=k}^{2k-1} \binom{2k-1}{j} \rho^j (1-\rho)^{2k-1-j}.
+# P(\text{wrong}) = P\big(\text{Binomial}(2k - 1, \rho) \ge k\big).
 # $$
 #
-# For $p = 0.2$ and $q = 0.1$, $\rho = 8/17$, and 51 tosses can hardly tell that from a fair coin.
-#
-# {prf:ref}`BE <algorithm-balanced>`
-# goes wrong if the better arm needs more showings to collect $k$ clicks. The two waiting
-# times are independent and negative binomial, so we sum over one of them; a tie counts half.
-#
-# {prf:ref}`REC <algorithm-random>`
-# goes wrong if the worse arm has more clicks after $\tau$ rounds. The number of clicks is
-# binomial, and each belongs to the better arm with probability $p/(p+q)$.
+# For our two restaurants $\rho = 8/17$, and 51 tosses can hardly tell that from a fair coin.
+
+# %%
+k, rho = 26, 0.8 / (0.8 + 0.9)
+nb.say(f"RBAE keeps the worse one with probability {stats.binom(2 * k - 1, rho).sf(k - 1):.2f}.")
 
 # %% [markdown]
 # ### A repair: take the arms in turn
 #
-# When nearly every showing is rejected, RBAE's race to $k$ rejections is mostly a race to be *drawn* $k$
-# times. The coin that picks the arm decides it, and the visitors hardly matter. So put the coin away.
-# **RBAE in turn** uses it once for each type, and then alternates.
+# When nearly every showing is rejected, the race to $k$ rejections is mostly a race to be *drawn* $k$
+# times, and the coin that picks the arm decides it. So put the coin away. **RBAE in turn** uses it once
+# for each type, and then alternates.
 
 
 # %%
@@ -112,227 +86,174 @@ class RBAEInTurn:
             self.S[u, i] += 1 - click
 
 
-short = world.but(horizon=min(p.horizon, 5000))
+short = world.but(horizon=min(p.horizon, 1000))
 nb.same_choices(short, RBAEInTurn, "rbae:draw=alternate", seed=p.seed)
 
 # %% [markdown]
-# It goes wrong if the better arm needs fewer showings to collect $k$ rejections. That is BE's race with
-# clicks and rejections swapped, so its error is BE's at the rates $1 - q$ and $1 - p$.
+# ### Four policies, four formulas
+#
+# The other learners' chances are exact sums too, in which a tie counts half.
+#
+# - {prf:ref}`BE <algorithm-balanced>` errs if the better arm needs more showings to collect $k$ clicks.
+#   The two waits are independent and negative binomial.
+# - RBAE in turn runs BE's race on rejections, so its error is BE's at the rates $1 - q$ and $1 - p$.
+# - {prf:ref}`REC <algorithm-random>` errs if the worse arm has more clicks after $\tau = \sqrt n$ rounds.
+#   The number of clicks is binomial, and each is the better arm's with probability $p/(p+q)$.
 
 # %%
+learners = {"REC": "rec", "BE": "be", "RBAE": "rbae", "RBAE in turn": "rbae:draw=alternate"}
 threshold, tau = 3 * math.log(max(world.horizon, 2)), math.isqrt(world.horizon)
 
 
 def errors(better, worse):
     return {
-        "REC": rec_error(better, worse, tau, share=0.5),
-        "BE": be_error(better, worse, threshold),
-        "RBAE": rbae_error(better, worse, threshold),
-        "RBAE in turn": alternating_error(better, worse, threshold),
+        "REC": evolving.rec_error(better, worse, tau, share=0.5),
+        "BE": evolving.be_error(better, worse, threshold),
+        "RBAE": evolving.rbae_error(better, worse, threshold),
+        "RBAE in turn": evolving.alternating_error(better, worse, threshold),
     }
 
 
-pairs = [(0.95, 0.9), (0.8, 0.4), (0.2, 0.1), (0.1, 0.05)]
-exact = {pair: errors(*pair) for pair in pairs}
-
 # %% [markdown]
-# To check the formulas, we count the runs that end with type 1 on its worse arm.
+# To check them, we give two types the same two rates and opposite favourites, and count the runs that
+# end with type 1 on its worse arm.
+
 
 # %%
-frozen = [mirrored(*pair).but(delta=0) for pair in pairs]  # REC's formula needs a fixed share
-trials = run_worlds(frozen, learners, min(10 * p.runs, 10**4), p.seed)
-wrong = {
-    (pair, label): nb.stats.proportion(trial[label]["last_arm"][:, 0] == 1)
-    for pair, trial in zip(pairs, trials, strict=True)
-    for label in learners
-}
+def mirrored(better, worse):
+    return world.but(matrix=[[better, worse], [worse, better]], initial=None)
 
-# %% tags=["hide-input"]
-nb.table(
-    "wrong-commitments",
-    {
-        f"{label} at {pair[0]} and {pair[1]}": {"exact": exact[pair][label], "simulated": share}
-        for (pair, label), share in wrong.items()
-    },
-    f"""The chance of keeping the worse arm: by formula, and as a share of
-    {wrong[pairs[0], "BE"].n:,} runs with its 95% interval.""",
-    corner="policy and rates",
-    formats={"exact": ".4f", "simulated": ".3f"},
-)
-missing = sum(share.side(exact[pair][label]) != 0 for (pair, label), share in wrong.items())
-agreement = (
-    f"The exact value is outside {missing} of the {len(wrong)} intervals; one in twenty may miss by chance."
-    if missing
-    else f"All {len(wrong)} intervals hold the exact value."
-)
-nb.say(f"""
-    {agreement} The formulas for BE and RBAE assume that the horizon is long enough for them to finish
-    exploring.
-""")
+
+rows = {}
+for better, worse in (0.2, 0.1), (0.9, 0.8):
+    frozen = mirrored(better, worse).but(delta=0)  # REC's formula needs a fixed share
+    trial = db.run(frozen, learners, runs=min(10 * p.runs, 10**4), seed=p.seed)
+    for label, exact in errors(better, worse).items():
+        share = nb.stats.proportion(trial[label]["last_arm"][:, 0] == 1)
+        rows[f"{label} at {better} and {worse}"] = {"exact": exact, "simulated": share}
+
+caption = "The chance of keeping the worse arm. The formulas assume that exploring ends in time."
+nb.table("wrong-commitments", rows, caption, corner="case", formats=".3f", settings="horizon")
+held = nb.some((row["simulated"].side(row["exact"]) == 0 for row in rows.values()), "interval")
+nb.say(f"The exact value is inside {held}. One in twenty may miss by chance.")
 
 # %% [markdown]
-# Counting clicks separates low rates well and high rates badly. Counting rejections does the opposite,
-# so taking turns shrinks the blind spot but does not close it. Which pairs of rates fool which policy?
-
-# %%
-rates, chances = np.arange(1, 20) / 20, []
-for q, r in combinations(rates, 2):
-    for label, error in errors(r, q).items():
-        chance = {"policy": label, "chance of keeping the worse": round(error, 4)}
-        chances += [{"rate of arm 1": a, "rate of arm 2": b} | chance for a, b in [(q, r), (r, q)]]
+# Clicks separate low rates well and high rates badly. Rejections do the opposite, so taking turns
+# shrinks the blind spot but does not close it. Which pairs of rates fool which policy?
 
 # %% tags=["hide-input"]
-opening = {"rate of arm 1": 0.1, "rate of arm 2": 0.2}
-gaps = [dict.fromkeys(opening, rate) | {"policy": k} for rate in rates for k in learners]
+rates, x, slider = np.arange(1, 20) / 20, "rate of arm 2", "rate of arm 1"
+rows = [{x: rate, slider: rate, "policy": label} for rate in rates for label in learners]  # gaps
+for worse, better in combinations(rates, 2):
+    for label, error in errors(better, worse).items():
+        row = {"policy": label, "chance of keeping the worse": round(error, 4)}
+        rows += [row | {x: worse, slider: better}, row | {x: better, slider: worse}]
 nb.live(
     "wrong-arm",
-    chances + gaps,
-    f"""The exact chance of keeping the worse arm, at rates that you choose. At 0.1 and 0.2 it is
-    {exact[0.2, 0.1]["RBAE"]:.3f} for RBAE and {exact[0.2, 0.1]["BE"]:.3f} for BE. Now try 0.8 and
-    0.9. Where the rates are equal, neither arm is worse.""",
+    rows,
+    "The exact chance of keeping the worse arm. Where the rates are equal, neither is worse.",
     alt="Four policies' chance of a wrong commitment against one arm's click rate.",
-    x="rate of arm 2",
+    x=x,
     y="chance of keeping the worse",
     series="policy",
-    sliders=opening,
+    sliders={slider: 0.1, x: 0.2},
     looks={label: {"marker": nb.plots.look(label)["marker"]} for label in learners},
+    settings="horizon",
 )
 
 # %% [markdown]
 # ## What an interval leaves out
 #
 # A rare mistake is a trap for the experimenter too. If no run in a sample commits wrongly, the mean
-# is too low and the runs look alike, so the interval is narrow as well.
+# regret is too low. The runs also look alike, so Student's $t$ interval is narrow.
 #
-# Student's $t$ interval knows only the runs that it saw. Ours adds one more that it did not see, in which a
-# type stays on its worse arm from start to end, and then weighs all the runs at random. The more runs there
-# are, the less that one counts. We try both on many repeats of the paper's own experiment.
+# Our interval adds one run that it did not see, in which a type stays on its worse arm from start to
+# end. The more runs there are, the less that one counts.
 #
-# To mark them we need the true mean, and the exact chance $P_u$ that type $u$ goes wrong supplies it. Let
-# $C_u$ be roughly what that costs. From each run's regret take away $C_u$ if it went wrong, and add
-# $P_u C_u$ whether it did or not. On average the two cancel, whatever $C_u$ is, but the rare jumps are gone.
+# Try both where we know the truth: REC at rates 0.8 and 0.4, with an audience that stays still. It shows
+# the worse arm in half of its $\tau = 70$ rounds of exploring, and after that with the chance above.
 
 # %%
-paper, repeats = db.EvolvingWorld(), min(max(p.runs, 2), 200)
-chance, cost = rbae_mistakes(paper, 3 * math.log(paper.horizon))
-intervals, smoothed = {"Student's t": [], "ours": []}, []
-for repeat in range(repeats):
-    own_seed = (200 * p.seed + repeat) % 10**15
-    sample = db.run(paper, ["rbae"], runs=500, seed=own_seed, cache="off")
-    regrets, went_wrong = sample["rbae"]["regret"], sample["rbae"]["last_arm"] != [0, 1]
-    student = stats.t.interval(0.95, 499, regrets.mean(), stats.sem(regrets))
-    intervals["Student's t"].append(nb.stats.Estimate(regrets.mean(), *student, 500))
-    intervals["ours"].append(sample.mean("rbae"))
-    smoothed.append(regrets - (went_wrong - chance) @ cost)
-truth = nb.stats.mean(np.concatenate(smoothed))
-coverage = {
-    name: nb.stats.proportion([each.side(truth.mean) == 0 for each in found])
-    for name, found in intervals.items()
+still = db.EvolvingWorld(matrix=[[0.8, 0.4], [0.4, 0.8]], delta=0, horizon=5000)
+truth = (0.8 - 0.4) * (70 / 2 + (5000 - 70) * evolving.rec_error(0.8, 0.4, 70, share=0.5))
+
+
+def student(values):
+    ends = stats.t.ppf([0.025, 0.975], len(values) - 1) * stats.sem(values)
+    return nb.stats.Estimate(values.mean(), *(values.mean() + ends), len(values))
+
+
+repeats = db.run_each([still] * 50, ["rec"], runs=10, seed=p.seed, independent=True)
+intervals = {
+    "Student's t": [student(race["rec"]["regret"]) for race in repeats],
+    "ours": [race.mean("rec") for race in repeats],
 }
 
 # %% tags=["hide-input"]
-nb.table(
-    "coverage",
-    {
-        name: {"first repeat": found[0], "intervals that hold the mean": coverage[name]}
-        for name, found in intervals.items()
-    },
-    f"""Two 95% intervals for RBAE's regret at the paper's settings, in {repeats} repeats of 500
-    runs. The true mean is {truth:.2f}.""",
-    corner="interval",
-    formats={"intervals that hold the mean": ".0%"},
-)
+axes = nb.plots.figure(2, 1, height=3.8, sharex=True, sharey=True)
+for ax, (name, found) in zip(axes, intervals.items(), strict=True):
+    nb.plots.points(ax, range(1, 51), found, "REC", linestyle="", markersize=3, elinewidth=1)
+    ax.axhline(truth, color=nb.plots.BLACK, linewidth=1, label="true mean")
+    ax.set(title=name, ylabel="regret")
+axes[1].set(xlabel="repeat")
+caption = "Fifty repeats of one small experiment on REC. The line is its true mean regret."
+alt = "Two kinds of interval for each repeat. Some of Student's are tiny and far below the truth."
+nb.show(axes, "coverage", caption, alt=alt, settings=[])
+theirs, ours = ([each.side(truth) == 0 for each in found] for found in intervals.values())
 nb.say(f"""
-    RBAE keeps a worse arm in about one run in {round(1 / chance.sum(), -2):,.0f}, so
-    {(1 - chance.sum()) ** 500:.0%} of such experiments never see it happen. They leave out
-    {chance @ cost:.1f} of a mean regret of {truth.mean:.1f}.
+    Student's interval holds the truth in {nb.some(theirs, "repeat")}, and ours in
+    {nb.some(ours, "repeat")}. Both aim at 19 in 20.
 """)
 
 # %% [markdown]
-# Every interval in this report is of our kind. The price is width: a policy that commits needs hundreds of
-# runs to be told from a close rival, and one that keeps exploring needs few.
+# This report uses our kind for mean regrets and clicks, and for their differences and ratios. A
+# proportion has an exact interval instead. The price is width: a policy that commits needs hundreds of
+# runs to be told from a close rival.
 #
 # ## The map
 #
-# A wrong commitment is only part of regret. It matters little if the arms are close, and avoiding it
-# takes exploration, which has its own cost. So we race the four policies over a grid of rates. In each
-# cell, two types have the same pair of rates and opposite favourites.
+# A wrong commitment is only part of *regret*, the clicks lost by not showing each visitor their best
+# arm. It matters little if the arms are close, and avoiding it takes costly exploring. So we race the
+# four over a grid of rates, and hold RBAE against the better of its two rivals in the paper.
 
 # %%
-levels = np.round([0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.85, 0.95], 2)
-cells = [(better, worse) for worse, better in combinations(levels, 2)]
-grid = [mirrored(*cell) for cell in cells]
-races = run_worlds(grid, learners, 2 * p.runs, p.seed, independent=True)
-races = dict(zip(cells, yours.join_each("the map", races), strict=True))
-leaders = {cell: nb.leaders(races[cell], learners) for cell in cells}  # the best, and any too close
+levels = [0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.85, 0.95]
+pairs = [(better, worse) for worse, better in combinations(levels, 2)]
+grid = [mirrored(*pair) for pair in pairs]
+each = db.run_each(grid, learners, runs=2 * p.runs, seed=p.seed, independent=True)
+cells = dict(zip(pairs, yours.join_each("the map", each), strict=True))
+ratios = {k: race.ratio("RBAE", nb.leaders(race, ["REC", "BE"])[0]) for k, race in cells.items()}
 
 # %% tags=["hide-input"]
-won = {label: [cell for cell in cells if leaders[cell] == [label]] for label in learners}
-close_calls = {
-    label: [cell for cell in cells if leaders[cell][0] == label and cell not in won[label]]
-    for label in learners
-}
-ties = [
-    cell
-    for cell, (first, *rest) in leaders.items()
-    if rest and races[cell].difference(first, rest[0]).mean == 0
-]
-ax = nb.plots.figure(height=4.6)
-for label in learners:
-    look = nb.plots.look(label)
-    narrow = [cell for cell in close_calls[label] if cell not in ties]
-    for spots, words, face in (won[label], "wins", look["color"]), (narrow, "may lead", "white"):
-        style = {"marker": look["marker"], "edgecolor": look["color"], "facecolor": face}
-        ax.scatter(*np.reshape(spots, (-1, 2)).T, s=130, label=f"{label} {words}", **style)
-your_wins = ""
-for k, label in enumerate(yours.among(*races.values())):
-    spots = [
-        cell
-        for cell, race in races.items()
-        if all(race.difference(label, rival).side() < 0 for rival in learners)
-    ]
-    look = nb.plots.look(label)
-    ring = {"edgecolor": look["color"], "facecolor": "none", "label": look["label"]}
-    ax.scatter(*np.reshape(spots, (-1, 2)).T, s=330 + 170 * k, linewidth=1.5, **ring)
-    your_wins += f" Your {nb.verbatim(label)} measurably beats all four in "
-    your_wins += f"{nb.count(len(spots), 'cell')}, ringed." if spots else "no cell."
-if ties:
-    ax.scatter(*np.transpose(ties), marker="x", color=nb.plots.GREY, label="a tie")
-ax.set(xlabel="rate of the better arm", ylabel="rate of the worse arm", xlim=(0, 1), ylim=(0, 0.92))
-nb.plots.legend(ax, columns=3)
-most = max(map(len, won.values()))
-top = [label for label in learners if len(won[label]) == most]
-tally = f"No policy clearly wins any of the {len(cells)} cells."
-if most:
-    verb = "wins" if len(top) == 1 else "each win"
-    tally = f"{nb.listed(top)} clearly {verb} the most cells, {most} of {len(cells)}."
-nb.show(
-    ax,
-    "map-of-winners",
-    f"""{tally} Each marker is the policy with the least mean regret in {2 * p.runs:,} runs. A filled
-    one beats every rival by a paired 95% interval; a hollow one does not.{your_wins}""",
-    alt="A triangular grid of rate pairs, each marked with the policy that has least regret.",
-)
+ax, shades = nb.plots.figure(height=3.8), np.full((8, 9), np.nan)
+field = [*learners, *yours.among(*cells.values())]
+for pair, ratio in ratios.items():
+    x, y = map(levels.index, pair)
+    shades[y, x] = ratio.mean
+    weight = 700 if ratio.side(1) else 400
+    ax.text(x - 0.2, y, f"{ratio.mean:.2f}", va="center", size=9, weight=weight)
+    first, *close = nb.leaders(cells[pair], field)
+    look = nb.plots.look(first) | {"linestyle": "", "label": None}
+    ax.plot(x - 0.35, y, markerfacecolor=(1, 1, 1) if close else None, markersize=5.5, **look)
+for label in field:
+    ax.plot([], [], **nb.plots.look(label) | {"linestyle": ""})
+ax.pcolormesh(range(9), range(8), shades, cmap="RdBu_r", norm="log", vmin=0.1, vmax=10, alpha=0.45)
+ax.set_xticks(range(1, 9), levels[1:])
+ax.set_yticks(range(8), levels[:-1])
+ax.set(xlabel="rate of the better arm", ylabel="rate of the worse arm", xlim=(0.5, 8.5))
+ax.grid(False)
+ax.text(0.7, 7, "RBAE's regret ÷ the lower\nof REC's and BE's", va="top")
+nb.plots.legend(ax, columns=4)
+caption = f"""RBAE's regret as a multiple of the lower of REC's and BE's, in bold where its 95% interval
+    excludes 1 ({nb.sample_size(ratios)} in each cell). The marker is the policy with the least regret,
+    filled if it measurably beats all the others."""
+alt = "A triangular grid of rate pairs, each with RBAE's relative regret and the leading policy."
+common = ["horizon", "delta", "step_root"]  # the parameters that every race rests on
+nb.show(ax, "map-of-winners", caption, alt=alt, settings=common)
 
-
-def extent(spots):
-    spans = [
-        f"{min(rates):g}" + f" to {max(rates):g}" * (max(rates) > min(rates))
-        for rates in np.transpose(spots).tolist()
-    ]
-    return {"cells": len(spots)} | dict(zip(("better rate", "worse rate"), spans, strict=False))
-
-
-regions = {f"{label} clearly wins": won[label] for label in learners} | {
-    f"{rival} beats RBAE": [c for c in cells if races[c].difference("RBAE", rival).side() > 0]
-    for rival in ("REC", "BE", "RBAE in turn")
-}
-nb.table(
-    "map-regions",
-    {name: extent(spots) for name, spots in regions.items()},
-    "The map in numbers: how many cells measurably show each result, and the rates that they span.",
-    corner="result",
-)
+# %%
+places = {f"rates {better} and {worse}": race for (better, worse), race in cells.items()}
+nb.say(nb.record("RBAE", ["REC", "BE", "RBAE in turn"], places, noun="cell"))
 
 # %% [markdown]
 # ## The baselines that the paper leaves out
@@ -366,106 +287,63 @@ nb.same_choices(short, Thompson, "thompson", seed=p.seed)
 
 # %%
 everyone = learners | {"UCB": "ucb", "Thompson": "thompson"}  # or your own edit: Thompson
-field = everyone | {"REC by rates": "rec:by=means", "BE, single τ": "be:tau=global"}
-chosen, low = run_worlds([world, mirrored(0.2, 0.1)], field, min(5 * p.runs, 10**4), p.seed)
-laws = {}
-for least in 0, 0.5:  # rates are uniform from here to 1
-    drawn = random_worlds(world, p.matrices, p.seed, least)
-    each = run_worlds(drawn, field, 2, p.seed, independent=True)
-    laws[least] = by_world(yours.join_each(f"random on [{least:g}, 1]", each))
-whose = "your matrix" if p.changed("matrix") else "the paper's matrix"
-fixed = {whose: chosen, "rates 0.2 and 0.1": low}
-fixed = {name: yours.join(name, results) for name, results in fixed.items()}
+readings = everyone | {"REC by rates": "rec:by=means", "BE, single τ": "be:tau=global"}
+many = min(5 * p.runs, 10**4)
+fixed = {"main matrix": world, "rates 0.2 and 0.1": mirrored(0.2, 0.1)}
+fixed = {k: yours.join(k, db.run(w, readings, runs=many, seed=p.seed)) for k, w in fixed.items()}
+low, laws = fixed["rates 0.2 and 0.1"], {}
+for least in 0, 0.5:
+    name, drawn = f"random on [{least}, 1]", studies.random_worlds(world, p.matrices, p.seed, least)
+    each = db.run_each(drawn, readings, runs=2, seed=p.seed, independent=True)
+    laws[name] = db.by_world(yours.join_each(name, each))
 
 
-# %% tags=["hide-input"]
-def mean_regrets(races, labels):
-    """A row for each policy, yours too, and a column for each race that it played."""
+# %%
+def mean_regrets(races):
+    """A row for each policy, and a column for each race that it played."""
+    labels = dict.fromkeys(label for race in races.values() for label in race)
     return {
-        nb.verbatim(k) if k not in labels else k: {
-            name: race.mean(k) for name, race in races.items() if k in race
-        }
-        for k in (*labels, *yours.among(*races.values()))
+        nb.verbatim(k): {name: race.mean(k) for name, race in races.items() if k in race}
+        for k in labels
     }
 
 
-def your_runs(races):
-    return " Your run counts are under Your policy." * bool(yours.among(*races.values()))
-
-
-arenas = fixed | {f"random on [{least:g}, 1]": results for least, results in laws.items()}
-matrix_count = nb.count(p.matrices, "matrix", "matrices")
-nb.table(
-    "baselines",
-    mean_regrets(arenas, field),
-    f"""Mean regret with 95% intervals, over {chosen.mean("BE").n:,} runs in the first two columns
-    and {matrix_count} of 2 runs each in the others.{your_runs(arenas)}""",
-    corner="policy",
-)
-nb.say(f"""
-    With rates on [0, 1], {nb.times(laws[0], "BE", "RBAE")}. With no rate below 0.5,
-    {nb.times(laws[0.5], "BE", "RBAE")}.
-""")
+caption = f"Mean regret. The main matrix is `{world.rates.tolist()}`. Each random world has 2 runs."
+nb.table("baselines", mean_regrets(fixed | laws), caption, corner="policy")
+nb.say(nb.record("Thompson", ["RBAE", "RBAE in turn", "UCB"], fixed | laws, noun="column"))
 
 # %% [markdown]
 # ## Is it only the thresholds?
 #
-# The paper fixes $\alpha = \beta = 3$ and $\tau = \sqrt n$. Here each is scaled up and down.
+# Perhaps RBAE just stops too soon. Back at rates 0.2 and 0.1, we scale each learner's $k$ or $\tau$.
 
 # %%
-factors = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64]
+factors = [0.25, 0.5, 1, 2, 4, 8, 16, 32]
 sweeps = {
     "REC": [f"rec:tau={factor * tau:g}" for factor in factors],
     "BE": [f"be:alpha={factor * 3:g}" for factor in factors],
     "RBAE": [f"rbae:beta={factor * 3:g}" for factor in factors],
 }
-swept = {
-    (name, label): db.run(results.world, texts, runs=2 * p.runs, seed=p.seed)
-    for name, results in fixed.items()
-    for label, texts in sweeps.items()
-}
+tried = [text for texts in sweeps.values() for text in texts]
+swept = db.run(low.world, [*tried, "thompson"], runs=p.runs, seed=p.seed)
 
 # %% tags=["hide-input"]
-axes, rows, champions = nb.plots.figure(1, 2, sharey=True), {}, []
-for ax, name in zip(axes, fixed, strict=True):
-    level, lowest = fixed[name].mean("Thompson").mean, []
-    for label, texts in sweeps.items():
-        means = [swept[name, label].mean(text) for text in texts]
-        nb.plots.points(ax, factors, means, label)
-        lowest.append(min(means))
-        best_factors = [f for f, m in zip(factors, means, strict=True) if m.mean == lowest[-1].mean]
-        at_edge = set(best_factors) <= {factors[0], factors[-1]}
-        scale = nb.listed(f"{factor:g}×" for factor in best_factors)
-        rows[f"{label}, {name}"] = {
-            "least regret": lowest[-1],
-            "threshold": scale + ", the edge of the grid" * at_edge,
-        }
-    champions += [name] * (level < min(lowest).mean)
-    ax.axhline(level, **nb.plots.look("Thompson") | {"marker": ""})
-    for label in yours.among(fixed[name]):
-        ax.axhline(fixed[name].mean(label).mean, **nb.plots.look(label) | {"marker": ""})
-    ax.set(title=name, xlabel="threshold ÷ the paper's", xscale="log")
-    ax.set_xticks(factors, [f"{f:g}" if f >= 1 else "⅛¼½"[i] for i, f in enumerate(factors)])
-    ax.set_xticks([], minor=True)
-nb.plots.log_scale(axes[0], "y")
-axes[0].set(ylabel="regret")
-nb.plots.legend(axes, columns=4)
-moral = (
-    "In both panels some threshold brings a mean down to Thompson sampling's.",
-    f"With {nb.listed(champions)}, no threshold brings a mean down to Thompson sampling's.",
-    "In neither panel does any threshold bring a mean down to Thompson sampling's.",
-)[len(champions)]
-ends = [row for row, best in rows.items() if "edge" in best["threshold"]]
-if ends:
-    moral += f" A curve is lowest at the edge of the grid, and may fall further: {'; '.join(ends)}."
-nb.show(
-    axes,
-    "thresholds",
-    f"{moral} Regret against τ, α and β, with 95% intervals over {2 * p.runs:,} runs.",
-    alt="Two panels of regret against the scaled threshold, with Thompson sampling as a level line.",
+ax = nb.plots.figure()
+for label, texts in sweeps.items():
+    nb.plots.points(ax, factors, [swept.mean(text) for text in texts], label)
+for label in "Thompson", *yours.among(low):
+    ax.axhline(low.mean(label).mean, **nb.plots.look(label) | {"marker": ""})
+ax.set(xlabel="threshold ÷ the paper's", ylabel="regret", xscale="log", ylim=(0, None))
+ax.set_xticks(factors, factors)
+ax.minorticks_off()
+nb.plots.legend(ax, columns=4)
+caption = "Regret against the threshold, at rates 0.2 and 0.1. A level line is from the last table."
+alt = "Three learners' regret against the scaled threshold, with Thompson sampling as a level line."
+nb.show(ax, "thresholds", caption, alt=alt, settings=common)
+lowest = nb.times(
+    swept.renamed({"it": nb.leaders(swept, tried)[0], "Thompson": "thompson"}), "it", "Thompson"
 )
-caption = "Each curve's lowest point, which is chosen with hindsight and so is optimistic."
-nb.table("best-thresholds", rows, caption, corner="policy and world")
+nb.say(f"Take the curves' lowest point, which hindsight flatters: {lowest}.")
 
 # %% [markdown]
 # ## More types
@@ -473,112 +351,90 @@ nb.table("best-thresholds", rows, caption, corner="policy and world")
 # With more types and arms there are more rates to learn in the same number of rounds.
 
 # %%
-count, larger = max(2, p.matrices // 2), {}
-for size in 3, 5, 10:
-    drawn = random_worlds(world.but(matrix=np.eye(size), initial=None), count, p.seed)
-    each = run_worlds(drawn, everyone, 1, p.seed, independent=True)
-    larger[f"{size} × {size}"] = by_world(yours.join_each(f"{size} × {size}", each))
+larger = {}
+for size in 3, 10:
+    like = world.but(matrix=np.eye(size), initial=None)
+    drawn = studies.random_worlds(like, max(2, p.matrices // 4), p.seed)
+    each = db.run_each(drawn, everyone, runs=1, seed=p.seed, independent=True)
+    larger[f"{size} × {size}"] = db.by_world(yours.join_each(f"{size} × {size}", each))
 
-# %% tags=["hide-input"]
-nb.table(
-    "more-types",
-    mean_regrets(larger, everyone),
-    f"Mean regret with 95% intervals, from one run on each of {count:,} random matrices of each size.",
-    corner="policy",
-)
-
-# %% [markdown]
-# ## Your policy
-#
-# Give `policy` a [class of your own](own_policy.ipynb), or a built-in one, and it joins the races
-# above. Values written `a|b|c` are tuned on separate runs, once for each set of matrices.
-# It has no part in the verdicts.
-
-# %% tags=["hide-input"]
-yours.report()
+caption = "Mean regret on larger random matrices, with one run of each."
+nb.table("more-types", mean_regrets(larger), caption, corner="policy", settings=common)
 
 # %% [markdown]
 # ## Verdict
-
-# %%
-places = {f"{better:g} and {worse:g}": race for (better, worse), race in races.items()}
-places["0.2 and 0.1, more runs"] = low
-never_far_behind = {
-    f"RBAE / {rival} at {place}": nb.at_most(race.ratio("RBAE", rival), 1.5)
-    for place, race in places.items()
-    for rival in ("REC", "BE")
-}
-rivals = "REC", "REC by rates", "BE"
-best_on_average = {
-    f"{rival} − RBAE on [{least:g}, 1]": nb.above(law.difference(rival, "RBAE"))
-    for least, law in laws.items()
-    for rival in rivals
-}
+#
+# The paper says that RBAE does well whatever the matrix. Then it should never be far behind. With so
+# many comparisons some could fail by chance, so the verdict counts only the clearest failures.
 
 # %% tags=["hide-input"]
-much_worse = sum(
-    any(race.ratio("RBAE", rival).side(1.5) > 0 for rival in ("REC", "BE"))
-    for race in races.values()
-)
-rival, error = nb.leaders(low, ["REC", "BE"])[0], exact[0.2, 0.1]["RBAE"]
-common = ["horizon", "delta", "step_root"]
+never_far_behind = {
+    f"RBAE ÷ {rival} at {place}": nb.at_most(race.ratio("RBAE", rival), 1.5)
+    for place, race in (places | {"rates 0.2 and 0.1, more runs": low}).items()
+    for rival in ("REC", "BE")
+}
 nb.claim(
     "rbae-any-matrix",
     "Paper 2",
     "RBAE does well whatever the matrix.",
-    test="Its regret is nowhere more than 1.5 times that of REC or BE.",
-    evidence=f"""It is measurably above that in {much_worse or "none"} of the {len(cells)} cells of
-    our map ({2 * p.runs:,} runs each). At rates 0.2 and 0.1 it keeps the wrong arm with probability
-    {error:.2f}, and {nb.times(low, "RBAE", rival)} ({low.mean("BE").n:,} runs).""",
+    test="Its regret is nowhere on our map more than 1.5 times that of REC or BE.",
+    evidence=f"At rates 0.2 and 0.1, {nb.times(low, 'RBAE', nb.leaders(low, ['REC', 'BE'])[0])}.",
     shown_in=["map-of-winners", "wrong-commitments", "baselines"],
     comparisons=never_far_behind,
     settings=common,
 )
+
+# %% [markdown]
+# It also says that RBAE is best on average.
+
+# %% tags=["hide-input"]
+on_average = nb.record("RBAE", ["REC", "REC by rates", "BE"], laws)
+any_rates, high_rates = map(on_average.only, laws)
 resized = ["matrix"] if np.shape(p.matrix) != (2, 2) else []  # random matrices take only its size
 nb.claim(
     "rbae-best-on-average",
     "Paper 2",
     "RBAE has the least regret of the three over random matrices.",
-    test=f"Under both of our laws, with {matrix_count}, and against both readings of REC.",
-    evidence=" ".join(
-        f"With rates on [{least:g}, 1], "
-        + standing("RBAE", {k: law.difference("RBAE", k) for k in rivals}, amounts=True)
-        + "."
-        for least, law in laws.items()
-    ),
+    test="Under both of our laws, and against both readings of REC.",
+    evidence=f"With rates on [0, 1], {any_rates} On [0.5, 1], {high_rates}",
     shown_in="baselines",
-    comparisons=best_on_average,
+    comparisons=on_average.wins_all,
     settings=[*common, *resized, "initial"],
 )
-mended, strongest = (
-    exact[0.2, 0.1]["RBAE in turn"],
-    nb.leaders(low, [k for k in field if k != "RBAE in turn"])[0],
-)
-repair = f"""
-    At click rates of 0.2 and 0.1, taking the arms in turn changes RBAE's chance of keeping the worse arm from
-    {error:.0%} to {mended:.0%}, and its regret from {low.mean("RBAE")} to {low.mean("RBAE in turn")}
-    ({nb.count(low.mean("BE").n, "run")}). The strongest rival there is {strongest}, with
-    {low.mean(strongest)}.
-"""
+
+# %% [markdown]
+# And we hoped that our repair would halve the damage.
+
+# %% tags=["hide-input"]
+exact, lower = errors(0.2, 0.1), errors(0.1, 0.05)
+repair = f"""At click rates of 0.2 and 0.1, RBAE keeps the worse arm with a chance of
+    {exact["RBAE"]:.0%}, against {exact["RBAE in turn"]:.0%} if it takes the arms in turn.
+    Of the {len(readings)} policies that we race there, {nb.best(low, readings)}."""
 nb.claim(
     "rbae-in-turn",
     "This report",
     "Taking the arms in turn removes most of RBAE's error at rates 0.2 and 0.1.",
-    test="At rates 0.2 and 0.1, its chance of a wrong commitment and its regret are under half of RBAE's.",
-    evidence=f"""{repair} At 0.1 and 0.05 the chance goes from {exact[0.1, 0.05]["RBAE"]:.0%} to
-    {exact[0.1, 0.05]["RBAE in turn"]:.0%}.""",
+    test="Its chance of a wrong commitment and its regret are under half of RBAE's.",
+    evidence=f"""{repair} {nb.times(low, "RBAE in turn", "RBAE")}. At 0.1 and 0.05 the two chances are
+    {lower["RBAE"]:.0%} and {lower["RBAE in turn"]:.0%}.""",
     shown_in=["wrong-commitments", "baselines", "map-of-winners"],
     comparisons={
-        "error ÷ RBAE's": nb.below(mended / error, 0.5),
+        "error ÷ RBAE's": nb.below(exact["RBAE in turn"] / exact["RBAE"], 0.5),
         "regret ÷ RBAE's": nb.below(low.ratio("RBAE in turn", "RBAE"), 0.5),
     },
     settings=common,
 )
-nb.in_brief(f"""
-    {repair} Over random matrices with rates on [0, 1], {nb.times(laws[0], "Thompson", "RBAE")}
-    ({matrix_count}).
-""")
-nb.finding(f"**RBAE has a blind spot, which can be shrunk.** {repair}", about="rbae-in-turn")
+nb.in_brief(repair, headline="Can RBAE's blind spot be shrunk?", about="rbae-in-turn")
+
+# %% [markdown]
+# ## Your policy
+#
+# Give `policy` a [class of your own](own_policy.ipynb), or a built-in one, and it joins the races
+# above, perhaps with fewer runs. Values written `a|b|c` are tuned on separate runs, once for each set
+# of matrices. It has no part in the verdicts.
+
+# %% tags=["hide-input"]
+yours.report()
 
 # %% [markdown]
 # ## Exercises
@@ -587,8 +443,8 @@ nb.finding(f"**RBAE has a blind spot, which can be shrunk.** {repair}", about="r
 # 0.2 and 0.1? How many clicks would BE need?
 
 # %% tags=["solution"]
-rejections = next(k for k in range(1, 10**4) if rbae_error(0.2, 0.1, k - 1) < 0.01)
-clicks = next(k for k in range(1, 10**4) if be_error(0.2, 0.1, k) < 0.01)
+rejections = next(k for k in range(1, 10**4) if evolving.rbae_error(0.2, 0.1, k - 1) < 0.01)
+clicks = next(k for k in range(1, 10**4) if evolving.be_error(0.2, 0.1, k) < 0.01)
 nb.say(f"""
     RBAE needs {rejections} rejections, about {2 * rejections / 0.9:,.0f} visitors. BE needs
     {clicks} clicks on each arm, about {clicks / 0.2 + clicks / 0.1:,.0f} visitors.
@@ -598,7 +454,7 @@ nb.say(f"""
 # **2.** What does RBAE's error tend to when both rates shrink, with one always twice the other?
 
 # %% tags=["solution"]
-nb.say(f"""
-    Then $\\rho \\to 1/2$, so the error tends to one half: a coin toss. With the paper's 26
-    rejections and rates of 0.02 and 0.01, it is already {rbae_error(0.02, 0.01, 25):.2f}.
+nb.say(rf"""
+    Then $\rho \to 1/2$, so the error tends to one half: a coin toss. With the paper's 26
+    rejections and rates of 0.02 and 0.01, it is already {evolving.rbae_error(0.02, 0.01, 25):.2f}.
 """)

@@ -5,8 +5,7 @@
 #
 # A real news site has both troubles at once. [Its articles fade](decaying_model.ipynb), and
 # [its audience follows the clicks](evolving_model.ipynb): a popular match report brings more sports
-# fans tomorrow. Neither paper covers that, but it takes only one class to describe. This chapter
-# writes it, and races both papers' policies in it. Your world can follow the same path.
+# fans tomorrow. Neither paper covers that, but one class describes it. Yours can follow the same path.
 
 # %%
 from dataclasses import replace
@@ -17,32 +16,49 @@ import numpy as np
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits.decaying import DecayingUCB
-from driftbandits.notebook.kinds import Arms, Horizon, Positive, Profile, Runs, Seed
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = 20000
-runs: Runs = None
-articles: Arms = 12
-fading: Positive = 0.05  # the articles' time scale, as a share of the horizon
-pull: Positive = 0.05  # how far a click in round 1 moves the audience
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = 20000
+runs: kinds.Runs = None
+articles: kinds.Arms = 12
+fading: kinds.Positive = 0.05  # the articles' time scale, as a share of the horizon
+pull: kinds.Positive = 0.05  # how far a click in round 1 moves the audience
 
 # %%
 p = nb.parameters(globals(), "own_world", runs=(20, 50, 200))
 
 # %% [markdown]
-# ## Five methods
+# ## The smallest world
 #
-# A world is a plain class, built afresh for every run. `__init__` draws that run's instance and sets
-# `n_arms`, and `rate` gives the true click rate. The other three methods are optional: `offered` lists
-# the arms on offer, `visitor` draws the visitor's type, and `react` hears what happened.
+# A world is a plain class, built afresh for every run. `__init__` sets `n_arms`, and `rate` gives the true
+# click rate in round $t$. *Regret*, the clicks lost against the best arm for each visitor, is counted for
+# you. Here Random loses 0.2 in half of 500 rounds, so expect about 50.
+
+
+# %%
+class TwoHeadlines:
+    def __init__(self, horizon, rng):
+        self.n_arms = 2
+
+    def rate(self, t, user_type, arm):
+        return [0.1, 0.3][arm]
+
+
+db.run(TwoHeadlines, ["random"], horizon=500, runs=5, seed=p.seed, jobs=1)
+
+# %% [markdown]
+# ## A newsroom
 #
-# Our site has two topics, and a type of visitor for each. Articles alternate between the topics, and
-# a visitor clicks a quarter as often outside their own. A third of the articles are there at the
-# start and the rest arrive evenly. Each fades by the first paper's law, and each click draws in
-# visitors of its topic by the second paper's. Either effect can be switched off. Without fading,
-# every article is there from the start.
+# Three more methods are optional: `offered` lists the arms on offer, `visitor` draws the visitor's type,
+# and `react` hears what happened.
+#
+# Our site has two topics, and a type of visitor for each, who clicks a quarter as often on the other.
+# A third of the articles are there at the start and the rest arrive evenly. Each fades by the first
+# paper's law, and each click draws in visitors of its topic by the second's. Without fading, every
+# article is there from the start.
 
 
 # %%
@@ -73,29 +89,13 @@ class Newsroom:
 
 
 # %% [markdown]
-# `@db.compiled` only makes it fast; take it away and the results stay the same. Regret is counted
-# against the best article on offer *for that visitor*, so you never have to define it.
+# `@db.compiled` only makes it fast; the results are the same without it.
 #
-# Every answer that the world gives is checked. Here is a variant with a bug.
-
-
-# %%
-class Overheated(Newsroom):
-    def rate(self, t, user_type, arm):
-        return t / 100
-
-
-try:
-    db.run(Overheated, ["random"], horizon=1000, runs=1)
-except db.InputError as error:
-    print(error)
-
-# %% [markdown]
-# ## A fair field
+# ## The race
 #
-# BE, RBAE and Thompson sampling learn each type's tastes, and take the rates to be fixed. Decaying-UCB
-# expects the rates to fall, but has never heard of types. To give it a fair chance we also run it *by
-# type*, with a separate record for every pair of a type and an article.
+# RBAE and Thompson sampling learn each type's tastes, and take the rates to be fixed. Decaying-UCB
+# expects them to fall, but has never heard of types. To be fair we also run it *by type*, with a record
+# for every pair of a type and an article.
 
 
 # %%
@@ -114,11 +114,8 @@ class ForEachType(DecayingUCB):
 
 
 # %% [markdown]
-# ## The race
-#
-# We run the site with each effect alone and with both. No policy is tuned, since
-# the question is what happens to it away from home. The three worlds offer different numbers of clicks,
-# so we give each regret as a share of Random's.
+# We run the site with each effect alone and with both. No policy is tuned. The three worlds offer
+# different numbers of clicks, so we give each regret as a share of Random's.
 
 # %%
 site = partial(Newsroom, articles=p.articles, fading=p.fading, pull=p.pull)
@@ -128,46 +125,29 @@ worlds = {
     "both": site,
 }
 policies = {"Decaying-UCB": "decaying-ucb", "Decaying-UCB by type": ForEachType}
-policies |= {"BE": "be", "RBAE": "rbae", "Thompson": "thompson"}
-races = {
-    name: db.run(
-        world, policies | {"Random": "random"}, horizon=p.horizon, runs=p.runs, seed=p.seed
-    )
-    for name, world in worlds.items()
-}
-shares = {name: {k: race.ratio(k, "Random") for k in policies} for name, race in races.items()}
+policies |= {"RBAE": "rbae", "Thompson": "thompson"}
+race = partial(db.run, horizon=p.horizon, runs=p.runs, seed=p.seed)
+races = {name: race(world, policies | {"Random": "random"}) for name, world in worlds.items()}
+shares = {name: {k: each.ratio(k, "Random") for k in policies} for name, each in races.items()}
 
 # %% tags=["hide-input"]
-axes = nb.plots.figure(1, 3, height=2.6, sharex=True, sharey=True)
+axes = nb.plots.figure(3, 1, height=4.6, sharex=True)
 for ax, name in zip(axes, races, strict=True):
     nb.plots.ranking(ax, shares[name])
-    ax.set(title=name, xlabel="regret ÷ Random's")
-axes[0].set_xlim(0, None)
-best, *level = nb.leaders(races["both"], policies)
-winner = f"{best} has the least regret"
-if level:
-    winner = f"{nb.listed([best, *level])} cannot be told apart at the top"
-sample = f"{nb.count(p.runs, 'run')} of {p.horizon:,} rounds"
-nb.show(
-    axes,
-    "three-worlds",
-    f"""Regret as a share of Random's, with paired 95% intervals over {sample}. With both effects,
-    {winner}.""",
-    alt="Three panels, one for each world, ranking five policies by regret.",
-)
-nb.table(
-    "regret-shares",
-    {k: {name: shares[name][k] for name in races} for k in policies},
-    f"Regret as a share of Random's, with 95% intervals over {sample}.",
-    corner="policy",
-    formats=".2f",
-)
+    ax.set(title=name)
+axes[-1].set(xlabel="regret ÷ Random's", xlim=(0, None))
+caption = f"Regret as a share of Random's, after {nb.count(p.horizon, 'round')}."
+nb.show(axes, "three-worlds", caption, alt="Four policies' regret in each of three worlds.")
 
 # %% [markdown]
 # ## Verdict
 #
 # Say that a policy *survives* the other paper's effect if adding it multiplies that share by less than
 # 1.5. Runs with the same number have the same articles, so the worlds are paired too.
+#
+# A moving audience changes who comes, but not each visitor's best article. A policy that ignores types
+# may even look better for it, since
+# [regret forgives driving a type away](evolving_theorems.ipynb#where-a-wrong-commitment-leads).
 
 
 # %%
@@ -178,59 +158,79 @@ def growth(label, home):
     return nb.stats.ratio(share(races["both"]), share(races[home]))
 
 
-first = growth("Decaying-UCB by type", "articles fade")
-second = growth("RBAE", "audience follows")
+first, second = growth("Decaying-UCB by type", "articles fade"), growth("RBAE", "audience follows")
+test = "Adding that effect multiplies its regret, as a share of Random's, by less than 1.5."
 
 # %% tags=["hide-input"]
-outcomes = []
-for name, label, effect, factor in [
-    ("decaying-ucb-survives", "Decaying-UCB by type", "an audience that follows the clicks", first),
-    ("rbae-survives", "RBAE", "articles that fade", second),
-]:
-    nb.claim(
-        name,
-        "Both papers at once",
-        f"{label} survives {effect}.",
-        test="Adding that effect multiplies its regret, as a share of Random's, by less than 1.5.",
-        evidence=f"The factor is {factor:.2f} ({sample})."
-        if factor.mean >= 0
-        else "It has no regret.",
-        shown_in=["three-worlds", "regret-shares"],
-        comparisons={"factor": nb.below(factor, 1.5)},
-    )
-    verb = nb.by_side(factor, "survives", "does not survive", "may or may not survive", of=1.5)
-    outcomes.append(f"{label} {verb} {effect}.")
+nb.claim(
+    "decaying-ucb-survives",
+    "Both papers at once",
+    "Decaying-UCB by type survives an audience that follows the clicks.",
+    test=test,
+    evidence=f"The factor is {first:.2f}.",
+    shown_in="three-worlds",
+    comparisons={"factor": nb.below(first, 1.5)},
+)
+
+# %% [markdown]
+# Fading and arrivals change which article is best, and RBAE assumes that it stays the same.
+
+# %% tags=["hide-input"]
+nb.claim(
+    "rbae-survives",
+    "Both papers at once",
+    "RBAE survives articles that fade.",
+    test=test,
+    evidence=f"The factor is {second:.2f}.",
+    shown_in="three-worlds",
+    comparisons={"factor": nb.below(second, 1.5)},
+)
+fate = nb.by_side(first, "survives", "does not survive", "may or may not survive", of=1.5)
 nb.in_brief(f"""
-    One class joins the two papers' worlds. {" ".join(outcomes)} With both effects, {winner}
-    ({sample}, no tuning).
+    Decaying-UCB by type {fate} a moving audience. The factor by which fading multiplies RBAE's regret,
+    as a share of Random's, is {second:.1f} ({nb.sample_size(second)}). With both effects and
+    no tuning, {nb.best(races["both"], policies)}.
 """)
 
 # %% [markdown]
-# The two effects ask different things of a policy. A moving audience changes who comes, and leaves
-# each visitor's best article as it was. A policy that ignores types can even look better for it, since
-# [regret forgives driving a type away](evolving_theorems.ipynb#where-a-wrong-commitment-leads). Fading
-# and arrivals change which article is best, and BE and RBAE assume that it stays the same.
-#
-# To race policies in your own world, save its class in a file and name it. `driftbandits init` writes
-# one to start from.
+# To race in your own world, save its class in a file. `driftbandits init` writes one to start from.
 #
 # ```sh
 # driftbandits init mine && cd mine
 # driftbandits run my_world.py:MyWorld:songs=3 --horizon 5000 --policy ucb --policy sliding-ucb
 # ```
 #
-# ## Exercise
+# ## Exercises
 #
-# You can also start from a built-in world. Subclass `db.NewsWorld` so that every article keeps its
-# first click rate for ever. Does Decaying-UCB lose anything by expecting decay?
+# **1.** Give a world a bug: make its rate $t/100$. What happens?
 
 
 # %% tags=["solution"]
-class Evergreen(db.NewsWorld):
+class Overheated(TwoHeadlines):
     def rate(self, t, user_type, arm):
-        return self.peak[arm]
+        return t / 100
 
 
-pair = {"UCB": "ucb", "Decaying-UCB": "decaying-ucb"}
-still = db.run(Evergreen(horizon=3000, arms=5), pair, runs=10, seed=p.seed)
-nb.say(f"In 10 runs of 3,000 rounds, {nb.ahead(*pair, still.difference(*pair))}.")
+try:
+    db.play(Overheated, "random")
+except db.InputError as error:
+    nb.say(
+        f"Every answer that a world gives is checked, so the run stops:\n\n```text\n{error}\n```"
+    )
+
+# %% [markdown]
+# **2.** Subclass `db.EvolvingWorld` so that its audience ignores the clicks. How could you test it?
+
+
+# %% tags=["solution"]
+class Unmoved(db.EvolvingWorld):
+    def react(self, t, user_type, arm, reward):
+        pass
+
+
+twins = Unmoved(horizon=500), db.EvolvingWorld(horizon=500, delta=0)
+ours, known = (db.play(world, "rbae", seed=p.seed).user_types for world in twins)
+nb.say(f"""
+    Give it a `react` that does nothing, and compare it with a case that you know: `delta=0`. With one
+    seed, the two have the same visitor in {nb.some(ours == known, "round")}.
+""")

@@ -85,6 +85,18 @@ def test_the_exponents_are_the_rates_at_which_the_exact_errors_fall(p, q):
         assert rate == pytest.approx(exponent, rel=0.02)
 
 
+@pytest.mark.parametrize("k", range(1, 31))
+def test_the_exact_errors_obey_the_exponential_bounds(k):
+    q, p = np.sort(np.random.default_rng(k).uniform(0.02, 0.98, 2))
+    race = math.exp(-k * theory.rbae_exponent(p, q))
+    assert race / (4 * math.sqrt(k)) <= commitment.rbae_error(p, q, k - 0.5) <= race / 2
+    assert commitment.be_error(p, q, k) <= math.exp(-k * theory.be_exponent(p, q))
+    in_turn = math.exp(-k * theory.be_exponent(1 - q, 1 - p))
+    assert commitment.alternating_error(p, q, k - 0.5) <= in_turn
+    rec = math.exp(-5 * k * theory.rec_exponent(p, q, 0.5))
+    assert commitment.rec_error(p, q, 5 * k, 0.5) <= rec
+
+
 def test_rbae_with_no_patience_explores_until_the_first_rejection():
     assert theory.rbae_exploration(0.8, 0.4, 0) == pytest.approx((1.25, 1.25, 0.25))
 
