@@ -15,40 +15,46 @@
 
 # %%
 import numpy as np
-import sympy as sp
 from scipy.stats import binom
 
 import driftbandits as db
+from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.decaying import guarded_bound, regret_bound
-from driftbandits.decaying.guarantee import Guarantee, block_ceiling
-from driftbandits.decaying.policies.decaying_ucb import feature_speeds
-from driftbandits.decaying.proof.certified import certify
-from driftbandits.decaying.proof.checks import ROUNDING, alarm_at
-from driftbandits.decaying.proof.linear import features_at
-from driftbandits.notebook.kinds import Arms, Horizon, Probability, Profile, Risk, Runs, Seed
-from driftbandits.races.catalogue import parse_policy
+from driftbandits.decaying import proof
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = 1000000
-arms: Arms = 100
-max_ctr: Probability = 0.15
-delta: Risk = 0.05
-runs: Runs = None
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = 1000000
+arms: kinds.Arms = 100
+max_ctr: kinds.Probability = 0.15
+delta: kinds.Risk = 0.05
+runs: kinds.Runs = None
+
+# %%
+p = nb.parameters(globals(), "theorem_guarantee", runs=(4, 10, 20))
 
 # %% [markdown]
 # ## Ceilings
 #
-# There are $n$ rounds and at most $K$ arms, which may come and go. In round $t$ the policy shows
-# arm $I_t$ and gets a click $r_t \in \{0, 1\}$. We assume only this:
+# An article drew 20 clicks in its last 1,000 showings. Could its rate have been 0.03, or 0.05?
+
+# %%
+chances = {rate: {"chance": binom.cdf(20, 1000, rate)} for rate in (0.02, 0.03, 0.04, 0.05)}
+caption = "The chance of at most 20 clicks in 1,000 showings."
+nb.table("few-clicks", chances, caption, corner="rate", formats=".1g", settings=[])
+
+# %% [markdown]
+# A rate of 0.05 would take one-in-a-million luck, so we may rule it out for the rest of the run. Now
+# the general rule. There are $n$ rounds and at most $K$ arms, which may come and go. In round $t$ the
+# policy shows arm $I_t$ and gets a click $r_t \in \{0, 1\}$. We assume only this:
 #
 # 1. Given the past and the choice $I_t = i$, the chance of a click is $\mu_{i,t}$.
 # 2. From the round in which an arm arrives, its rate never rises.
 # 3. No rate exceeds a known number $p$, with $0 < p \le 1$.
 #
-# The news world qualifies, with $p = 0.15$. Fix a probability of failure $\delta$. Write
+# The news world qualifies. Fix a probability of failure $\delta$. Write
 # $v = p(1 - p)$, or $v = 1/4$ if $p > 1/2$, for the largest variance that a click can have.
 #
 # Cut each arm's showings into consecutive *blocks* of $h$. A long block measures a rate well, and a
@@ -73,30 +79,39 @@ runs: Runs = None
 # $n^{2/3}$ is the usual rate for drifting arms. We add constants that suit low click rates, arms
 # that arrive, the certificate and the guard.
 #
-# ### How we check
-#
-# Each step has a check, and a sabotaged version that the same check must catch. The simulated
-# checks use a small world that is hard on ceilings: its rates all but stand still, so no fall
-# rescues a ceiling that was set too low. It does not follow this chapter's parameters, apart from
-# $\delta$ and the seed.
+# We try the rule in a small world, with $p = 0.15$, that is hard on ceilings: its rates all but stand
+# still, so no fall rescues a ceiling that was set too low.
 
 # %%
-p = nb.parameters(globals(), "theorem_guarantee", runs=(4, 10, 20))
 still = db.NewsWorld(horizon=50_000, arms=10, decay_scale=1e6)
-small = Guarantee(n=still.horizon, arms=still.arms, max_ctr=still.max_ctr, delta=p.delta)
-TRIALS, caught = 100, {}
+small = decaying.Guarantee(n=still.horizon, arms=still.arms, max_ctr=still.max_ctr, delta=p.delta)
+blocks = list(zip(small.lengths(), small.tilts(), small.evidence(), strict=True))  # h, λ, ℓ
+phi = decaying.block_ceiling
+
+rows = {h: {"S": h // 32, "φ": phi(h // 32, h, lam, ell)} for h, lam, ell in blocks[1::2]}
+caption = "φ for blocks of several lengths that all observe a rate of 1/32."
+nb.table("ceilings", rows, caption, corner="h", settings=["delta"])
+
+# %% [markdown]
+# Each step of the proof has a check in that world, and a sabotaged version that should fail it.
+# `certify` plays a run and holds its ceilings against the true rates.
+
+# %%
+TRIALS, checks = 100, {}
 
 
 def certified(world, policy, guarantee, runs):
-    spec = parse_policy(policy, world)
-    return [certify(world, spec, guarantee, p.seed, run) for run in range(runs)]
+    spec = studies.parse_policy(policy, world)
+    return [proof.certify(world, spec, guarantee, p.seed, run) for run in range(runs)]
 
 
-def check(fault, true, sabotaged, limit):
-    """Stop if the true version passes the limit, and note whether the sabotaged one does."""
-    assert true <= limit + ROUNDING, f"the true version fails: {true} > {limit}"
-    caught[fault] = bool(sabotaged > limit + ROUNDING)
-    return f"**Sabotage, {'caught' if caught[fault] else 'missed'}.**"
+def check(measure, true, fault, broken, limit=1):
+    assert true <= limit + proof.ROUNDING, f"the true version fails: {true} > {limit}"
+    checks[fault] = {"true": true, "limit": limit, "sabotaged": broken}
+    nb.say(f"""
+        **Check.** {measure}: {true:.3g}, where the limit is {limit}.
+        With *{fault}*: {broken:.3g}.
+    """)
 
 
 at_random = certified(still, "random", small, TRIALS)
@@ -129,7 +144,8 @@ at_random = certified(still, "random", small, TRIALS)
 # most $e^{-\ell_h}$.
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof
+# :class: dropdown
 # Start with $M = 1$. In each round $t$ that belongs to this block, multiply $M$ by
 # $\exp\big(\psi(\mu_{I_t,t}) - \lambda_h r_t\big)$, and in the other rounds leave it alone. Whether
 # a round belongs to the block is settled by the past and $I_t$, before the click. Given those, the
@@ -152,23 +168,16 @@ at_random = certified(still, "random", small, TRIALS)
 
 # %%
 def chance_over_allowed(margin):
-    """The largest chance of misleading, over lengths and rates, as a multiple of the lemma's."""
     rates, ratios = np.linspace(0, small.max_ctr, 151)[:, None], []
-    for h, tilt, evidence in zip(small.lengths(), small.tilts(), small.evidence(), strict=True):
+    for h, lam, ell in blocks:
         S = np.arange(h + 1)
-        misleads = rates > block_ceiling(S, h, tilt, margin * evidence)
-        ratios.append((binom.pmf(S, h, rates) * misleads).sum(axis=1).max() * np.exp(evidence))
+        misleads = rates > phi(S, h, lam, margin * ell)
+        ratios.append((binom.pmf(S, h, rates) * misleads).sum(axis=1).max() * np.exp(ell))
     return max(ratios)
 
 
-true, halved = chance_over_allowed(1), chance_over_allowed(0.5)
-verdict = check("half the margin", true, halved, limit=1)
-
-# %% tags=["hide-input"]
-nb.say(f"""
-    **Check.** The exact chance reaches {true:.2f} of $e^{{-\\ell_h}}$. {verdict} With half of
-    $\\ell_h$ in $\\varphi_h$, the ratio is {halved:,.0f}.
-""")
+true, broken = chance_over_allowed(1), chance_over_allowed(0.5)
+check("The largest chance ÷ the lemma's", true, "half of ℓ in φ", broken)
 
 # %% [markdown]
 # :::{prf:lemma} All blocks at once
@@ -187,22 +196,15 @@ nb.say(f"""
 
 
 # %%
-class AsIfOneBlock(Guarantee):
+class AsIfOneBlock(decaying.Guarantee):
     def evidence(self):
         return np.full(len(self.lengths()), np.log(2 / self.delta))
 
 
 careless = certified(still, "random", AsIfOneBlock(**dict(small)), TRIALS)
 true, broken = (sum(not run.ceilings_hold for run in runs) for runs in (at_random, careless))
-most = alarm_at(TRIALS, p.delta / 2) - 1
-verdict = check("no union bound", true, broken, limit=most)
-
-# %% tags=["hide-input"]
-nb.say(f"""
-    **Check.** A ceiling falls below its true rate in {true or "none"} of {TRIALS} runs of Random. The
-    check allows {most}, which a chance of δ/2 would pass less than once in a billion times. {verdict}
-    If each block is allowed the whole of δ/2, it happens in {broken or "none"}.
-""")
+most = proof.alarm_at(TRIALS, p.delta / 2) - 1  # chance gives more once in a billion times
+check(f"Runs out of {TRIALS} with a ceiling too low", true, "δ/2 for every block", broken, most)
 
 # %% [markdown]
 # ## Step 2: a certificate for any policy
@@ -216,7 +218,8 @@ nb.say(f"""
 # With probability at least $1 - \delta/2$, $\;C - \sum_t \mu_{I_t,t} \le Z$.
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof
+# :class: dropdown
 # Call the left side $X$. Apply {prf:ref}`lemma-noise` to each round in turn, from the last to the
 # first: $\mathbb E\, e^{uX} \le e^{nu^2/8}$. By Markov's inequality, $X > Z$ has probability at most
 # $e^{nu^2/8 - uZ}$ for any $u > 0$. With $u = 4Z/n$ that is $e^{-2Z^2/n} = \delta/2$. ∎
@@ -224,13 +227,7 @@ nb.say(f"""
 
 # %%
 true, broken = (sum(run.surplus > Z for run in at_random) for Z in (small.luck(), 0))
-verdict = check("no allowance for luck", true, broken, limit=most)
-
-# %% tags=["hide-input"]
-nb.say(f"""
-    **Check.** The clicks pass the allowance in {true or "none"} of the {TRIALS} runs. {verdict}
-    They pass an allowance of 0 in {broken or "none"}.
-""")
+check(f"Runs out of {TRIALS} with more luck than Z", true, "no allowance for luck", broken, most)
 
 # %% [markdown]
 # :::{prf:theorem} The certificate
@@ -256,14 +253,7 @@ nb.say(f"""
 likely = [run for run in at_random if run.ceilings_hold and run.surplus <= small.luck()]
 true = max((run.regret / run.certificate for run in likely), default=0)
 broken = max((run.regret / (run.overhead + small.luck()) for run in likely), default=0)
-verdict = check("the shown ceiling for the highest", true, broken, limit=1)
-
-# %% tags=["hide-input"]
-nb.say(f"""
-    **Check.** In the {len(likely)} runs where both lemmas hold, the regret reaches {true:.2f} of the
-    certificate. {verdict} With the shown arm's ceiling in place of the highest, it reaches
-    {broken:.2f}.
-""")
+check("The largest regret ÷ certificate", true, "the shown ceiling for the highest", broken)
 
 # %% [markdown]
 # ## Step 3: a guard keeps the certificate small
@@ -279,7 +269,8 @@ nb.say(f"""
 # $w_h = \min\big(p, \sqrt{2 v \ell_h / h}\big)$.
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof
+# :class: dropdown
 # Call the left side $m$. It is at most $p$, which settles the case $w_h = p$. Now hold $m$ fixed and
 # view $\psi(m)$ as a function of $\lambda$. At 0 it has value 0 and slope $m$. Its second derivative
 # is $-q(1 - q)$, with $q = m e^{-\lambda}/(1 - m + m e^{-\lambda})$. Since $q \le m \le p$, we have
@@ -294,25 +285,18 @@ nb.say(f"""
 # :::
 
 # %%
-m, tilt = sp.symbols("m lambda", positive=True)
-psi, q = -sp.log(1 - m + m * sp.exp(-tilt)), m * sp.exp(-tilt) / (1 - m + m * sp.exp(-tilt))
-assert sp.simplify(psi.diff(tilt, 2) + q * (1 - q)) == 0
-
-margins = []
-for h, tilt, evidence in zip(small.lengths(), small.tilts(), small.evidence(), strict=True):
+used = []
+for (h, lam, ell), w in zip(blocks, small.widths(), strict=True):
     S = np.arange(h + 1)
-    margins.append(np.max(np.minimum(small.max_ctr, block_ceiling(S, h, tilt, evidence)) - S / h))
-used = np.array(margins) / small.widths()
-verdict = check("nine tenths of the width", used.max(), used[-1] / 0.9, limit=1)
-
-# %% tags=["hide-input"]
-nb.say(f"""
-    **Check.** SymPy confirms the second derivative, and the lemma holds for every length and every
-    $S$. At the longest length the margin reaches {used[-1]:.2f} of $w_h$. {verdict} With nine
-    tenths of $w_h$, it reaches {used[-1] / 0.9:.2f}.
-""")
+    used.append(np.max(np.minimum(small.max_ctr, phi(S, h, lam, ell)) - S / h) / w)
+check(
+    "The largest margin ÷ w", max(used), "nine tenths of w for the longest blocks", used[-1] / 0.9
+)
 
 # %% [markdown]
+# So a block's ceilings add up to little more than the clicks of the block before it. Only an arm's
+# first block has nobody to pay for it.
+#
 # :::{prf:lemma} Each block pays for the next
 # :label: lemma-overhead
 # On every run of any policy, and for each length $h$,
@@ -322,7 +306,8 @@ nb.say(f"""
 # $$
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof
+# :class: dropdown
 # Follow one arm through its blocks of length $h$. Charge $w_h$ to each showing, and ask by how much
 # the ceilings exceed that charge. In the first block each is at most $p$, so together they exceed it
 # by at most $h(p - w_h)$, even if the block is never finished, since $w_h \le p$.
@@ -337,13 +322,7 @@ nb.say(f"""
 # %%
 largest = max(run.overhead for run in at_random)
 true, broken = largest / small.overheads().min(), largest / (small.n * small.widths().min())
-verdict = check("first blocks for free", true, broken, limit=1)
-
-# %% tags=["hide-input"]
-nb.say(f"""
-    **Check.** At the best length, the left side reaches {true:.2f} of the right. {verdict}
-    Without the term for the first blocks, it reaches {broken:.2f}.
-""")
+check("The left side ÷ the right, at the best length", true, "first blocks for free", broken)
 
 # %% [markdown]
 # :::{prf:theorem} The guarded bound
@@ -369,189 +348,170 @@ nb.say(f"""
 # is Decaying-UCB behind a guard of 0.01. At $\varepsilon = 0$ its fitted curves only break ties.
 
 # %%
-bound = guarded_bound(small.n, small.arms, small.max_ctr, p.delta, eps=0.01)
+bound = decaying.guarded_bound(small.n, small.arms, small.max_ctr, p.delta, eps=0.01)
 guarded = certified(still, f"decaying-ucb:guard=0.01,delta={p.delta}", small, TRIALS)
-assert max(run.largest_shortfall for run in guarded) <= 0.01
+assert max(run.largest_shortfall for run in guarded) <= 0.01  # it never shows a barred arm
 
 true, broken = (max(run.certificate for run in runs) / bound for runs in (guarded, at_random))
-verdict = check("no guard", true, broken, limit=1)
+check("The largest certificate ÷ G", true, "no guard", broken)
 
-# %% tags=["hide-input"]
-nb.say(f"""
-    **Check.** In {TRIALS} runs the guarded policy never shows a barred arm, and its certificate
-    reaches {true:.2f} of $G$. {verdict} Random has no guard, and its certificate reaches
-    {broken:.2f}.
-""")
+# %% [markdown]
+# A true version above its limit would have stopped this notebook. Is every sabotaged one above it?
+
+# %%
+caught = {k: row["sabotaged"] > row["limit"] + proof.ROUNDING for k, row in checks.items()}
+missed = nb.if_any([f"*{fault}*" for fault in caught if not caught[fault]], "They miss {}.")
+nb.table("sabotage", checks, "The seven checks.", corner="sabotage", settings=["delta"])
+nb.claim(
+    "guarantee-checks-can-fail",
+    "This report",
+    "Our checks of the guarded bound can fail.",
+    test="Each catches its sabotaged version, and none accuses the true one.",
+    evidence=f"They catch {nb.some(caught.values(), 'sabotaged version')}. {missed}",
+    shown_in="sabotage",
+    comparisons={"faults caught": nb.at_least(sum(caught.values()), len(caught))},
+    settings=["delta"],
+)
 
 # %% [markdown]
 # ## Does it bite?
 #
-# Back to the news world, where the trivial bound is $np$. A harder test is Random's regret: a policy
-# that meets a bound below that must have learnt something.
+# Back to the news world. No policy can lose more than the *trivial bound* $np$. How do $G$ and
+# Theorem 1 compare with that?
 
 # %%
-news = p.world(db.NewsWorld)
-promise = Guarantee(n=p.horizon, arms=p.arms, max_ctr=p.max_ctr, delta=p.delta)
-GUARDS, RANDOM_RUNS = (0, 0.0025, 0.01, 0.02, 0.04, 0.08), 100
+promise = decaying.Guarantee(n=p.horizon, arms=p.arms, max_ctr=p.max_ctr, delta=p.delta)
+
+
+def theorem_1(n):
+    return decaying.regret_bound(n, p.arms, features=3, L=2, S=p.max_ctr, delta=p.delta)
+
+
+rows = {
+    f"{n:,}": {"G": promise.but(n=n).bound(), "trivial": n * p.max_ctr, "Theorem 1": theorem_1(n)}
+    for n in (max(1, p.horizon // 10), p.horizon, 10 * p.horizon)
+}
+caption = "Three bounds on the regret, in clicks. G is for ε = 0, and Theorem 1 for three features."
+nb.table("guarded-bound", rows, caption, corner="horizon")
+
+# %% [markdown]
+# A harder test is Random's regret: a policy that meets a bound below that must have learnt something.
+# We race Random, and Decaying-UCB with $c = 0.1$ behind six guards, at several horizons.
+
+# %%
+news, GUARDS = p.world(db.NewsWorld), (0, 0.0025, 0.01, 0.02, 0.04, 0.08)
 shares = (0.01, 0.03, 0.1, 0.3, 1, *p.by_profile((), (), (3, 10)))
 sizes = sorted({min(max(1, round(share * p.horizon)), 10**9) for share in shares})
 
 
-def behind(eps):
-    return f"decaying-ucb:guard={eps},max_ctr={p.max_ctr},delta={p.delta}"
+def behind(eps, n):
+    policy = f"decaying-ucb:guard={eps},max_ctr={p.max_ctr},delta={p.delta}"
+    return certified(news.but(horizon=n), policy, promise.but(n=n), p.runs)
 
 
-played = {
-    (n, eps): certified(news.but(horizon=n), behind(eps), promise.but(n=n), p.runs)
-    for n in sizes
-    for eps in GUARDS
-}
-tuned = certified(news, "decaying-ucb:c=0.1", promise, p.runs)
-random = {
-    n: db.run(news.but(horizon=n), ["random"], runs=RANDOM_RUNS, seed=p.seed)["random"]["regret"]
-    for n in sizes
-}
+def regret_of_random(n, runs):
+    return db.run(news.but(horizon=n), ["random"], runs=runs, seed=p.seed)["random"]["regret"]
 
 
-def theorem_1(n):
-    return regret_bound(n, p.arms, features=3, L=2, S=p.max_ctr, delta=p.delta)
-
-
-# %% tags=["hide-input"]
 def mean_of(runs, name, per=1):
     return nb.stats.mean([getattr(run, name) / per for run in runs])
 
 
-def point(n, curve, value, eps=None):
-    return {"horizon n": n, "guard ε": eps, "curve": curve, "clicks lost per round": value}
+played = {(n, eps): behind(eps, n) for n in sizes for eps in GUARDS}
+random = {n: regret_of_random(n, 100 if n == p.horizon else p.runs) for n in sizes}
 
-
-rows, sample = [], nb.count(p.runs, "run")
-means_of = "one run" if p.runs == 1 else f"means of {sample} with 95% intervals"
+# %% tags=["hide-input"]
+points = [(n, None, "Random", nb.stats.mean(random[n] / n)) for n in sizes]
 for n in sorted({*sizes, *(factor * p.horizon for factor in (3, 10, 30, 100))}):
-    rows += [point(n, "Theorem 1", theorem_1(n) / n), point(n, "trivial", p.max_ctr)]
-    rows += [point(n, "guarded bound", promise.but(n=n, eps=e).bound() / n, e) for e in GUARDS]
-rows += [point(n, "Random", nb.stats.mean(random[n] / n)) for n in sizes]
-for (n, eps), runs_of in played.items():
-    rows += [point(n, name, mean_of(runs_of, name, n), eps) for name in ("certificate", "regret")]
-LOOKS = {
-    "Theorem 1": {"color": nb.plots.PURPLE, "linestyle": "-."},
-    "trivial": {"color": nb.plots.BLACK, "linestyle": ":"},
-    "guarded bound": {"color": nb.plots.ORANGE, "linestyle": "--"},
-    "certificate": {"color": nb.plots.GREEN, "linestyle": "-", "marker": "s"},
-    "regret": {"color": nb.plots.BLUE, "linestyle": "-", "marker": "o"},
-}
+    points += [(n, None, "Theorem 1", theorem_1(n) / n), (n, None, "trivial", p.max_ctr)]
+    points += [(n, e, "guarded bound", promise.but(n=n, eps=e).bound() / n) for e in GUARDS]
+for (n, eps), each in played.items():
+    points += [(n, eps, name, mean_of(each, name, n)) for name in ("certificate", "regret")]
+columns = "horizon n", "guard ε", "curve", "clicks lost per round"
 nb.live(
     "bounds-against-horizon",
-    rows,
-    f"""The guarded policy's regret, its certificate and the guarded bound, per round. Loosen the
-    guard and watch them part. The bounds are exact, for δ = {p.delta:g}; Theorem 1's is for three
-    features. The rest show {means_of} ({RANDOM_RUNS} runs for Random).""",
+    [dict(zip(columns, point, strict=True)) for point in points],
+    "The guarded policy's regret and certificate, beside three bounds and Random's regret.",
     alt="Regret, certificate, three bounds and Random's regret against the horizon, on log scales.",
     x="horizon n",
     y="clicks lost per round",
     series="curve",
     sliders={"guard ε": 0},
     log="xy",
-    looks=LOOKS,
+    looks={
+        "Theorem 1": {"color": nb.plots.PURPLE, "linestyle": "-."},
+        "trivial": {"color": nb.plots.BLACK, "linestyle": ":"},
+        "guarded bound": {"color": nb.plots.ORANGE, "linestyle": "--"},
+        "certificate": {"color": nb.plots.GREEN, "linestyle": "-", "marker": "s"},
+        "regret": {"color": nb.plots.BLUE, "linestyle": "-", "marker": "o"},
+    },
 )
-
-
-# %% tags=["hide-input"]
-def of_trivial(bound, n):
-    return bound / (n * p.max_ctr) if p.max_ctr else np.inf
-
-
-rows = {}
-for n in max(1, p.horizon // 10), p.horizon, 10 * p.horizon:
-    there = promise.but(n=n)
-    rows[f"{n:,}"] = {
-        "best h": there.lengths()[there.overheads().argmin()],
-        "guarded bound": there.bound(),
-        "÷ trivial": of_trivial(there.bound(), n),
-        "Theorem 1 ÷ trivial": of_trivial(theorem_1(n), n),
-    }
-nb.table(
-    "guarded-bound",
-    rows,
-    f"The guarded bound for ε = 0, in clicks and against the trivial one, for δ = {p.delta:g}.",
-    corner="horizon",
-    formats=dict(zip(rows[f"{p.horizon:,}"], (",.0f", ",.0f", ".2f", ".1f"), strict=True)),
-)
-G, coin = promise.bound(), nb.stats.mean(random[p.horizon])
-against_random = nb.by_side(coin, "above", "below", "too close to tell from", of=G)
-room = f" It stays below that mean up to ε = {(coin.mean - G) / p.horizon:.4f}." * (coin.low > G)
-nb.say(f"""
-    At n = {p.horizon:,} the bound is {against_random} Random's regret of
-    {coin} ({RANDOM_RUNS} runs).{room}
-""")
 
 # %% [markdown]
 # ## The price of the guard
 #
 # A tight guard makes the policy show every arm until its ceiling has come down, even when the
 # fitted curve gave up on it long before. A loose one leaves Decaying-UCB free, and promises less.
+# A guard of 1 bars nothing, which leaves the paper's tuned policy.
 
-# %% tags=["hide-input"]
-at_horizon = {eps: played[p.horizon, eps] for eps in GUARDS}
-bounds = {eps: promise.but(eps=eps).bound() for eps in GUARDS}
-ax = nb.plots.figure()
-nb.plots.line(ax, GUARDS, list(bounds.values()), label="guarded bound", **LOOKS["guarded bound"])
-for name in "certificate", "regret":
-    means = [mean_of(runs_of, name) for runs_of in at_horizon.values()]
-    nb.plots.points(ax, GUARDS, means, name, **LOOKS[name])
-unguarded = np.array([run.regret for run in tuned])
-flat = np.column_stack([unguarded, unguarded])
-nb.plots.band(ax, [0, GUARDS[-1]], flat, "regret with no guard", color=nb.plots.GREY, linestyle=":")
-ax.set(xlabel="guard ε", ylabel="clicks")
-nb.plots.log_scale(ax, "y")
-nb.plots.legend(ax, columns=2)
-caption = f"n = {p.horizon:,}: {means_of}."
-nb.show(
-    ax,
-    "price-of-the-guard",
-    f"What each guard promises, certifies and loses at {caption}",
-    alt="The bound, the certificate and the regret against the guard, on a log scale.",
-)
-prices = {e: nb.stats.ratio([run.regret for run in at_horizon[e]], unguarded) for e in GUARDS}
-rows = {
-    f"{eps:g}": {
-        "regret": mean_of(runs_of, "regret"),
-        "÷ unguarded": prices[eps],
-        "certificate": mean_of(runs_of, "certificate"),
-        "bound": bounds[eps],
+# %%
+tuned = behind(1, p.horizon)
+unguarded, rows = [run.regret for run in tuned], {}
+for eps in GUARDS:
+    each = played[p.horizon, eps]
+    rows[eps] = {
+        "regret": mean_of(each, "regret"),
+        "÷ unguarded": nb.stats.ratio([run.regret for run in each], unguarded),
+        "certificate": mean_of(each, "certificate"),
+        "G": promise.but(eps=eps).bound(),
     }
-    for eps, runs_of in at_horizon.items()
-}
 rows["none"] = {name: mean_of(tuned, name) for name in ("regret", "certificate")}
-nb.table(
-    "guards",
-    rows,
-    f"Decaying-UCB with c = 0.1 behind each guard, at {caption}",
-    corner="guard ε",
-    formats={"÷ unguarded": ".1f", "bound": ",.0f"},
+caption = f"Decaying-UCB behind each guard, in clicks, for n = {p.horizon:,}."
+nb.table("guards", rows, caption, corner="guard ε", formats={"÷ unguarded": ".1f"})
+
+# %% [markdown]
+# With a guard or without, the certificate should cover the regret.
+
+# %%
+every_run = [*tuned, *(run for each in played.values() for run in each)]
+tightest = max(run.regret / run.certificate for run in every_run)
+nb.claim(
+    "certificate-covers-regret",
+    "This report",
+    "The clicks alone give a bound on the regret.",
+    test="A proof, tested in the news world: in no run does the regret exceed the certificate.",
+    evidence=f"In {len(every_run):,} runs the regret reaches {tightest:.2f} of the certificate.",
+    shown_in=["bounds-against-horizon", "guards"],
+    comparisons={"largest regret ÷ certificate": nb.at_most(tightest, 1)},
 )
 
 # %% [markdown]
 # ## What does not work
 #
 # **Certifying the tuned policy.** Any policy gets the certificate $np - C + Z$ for free, with every
-# ceiling left at $p$. To do better, it must bring down the ceilings of *all* the arms on offer.
+# ceiling left at $p$. To do better, it must bring down the ceilings of *all* the arms on offer. At the
+# defaults, the tuned policy drops an article on less evidence than that takes.
 
-# %% tags=["hide-input"]
-free = [p.horizon * p.max_ctr - run.clicks + promise.luck() for run in tuned]
-saved = nb.stats.mean([round(f - run.certificate) for f, run in zip(free, tuned, strict=True)])
-gain = f"improves on the free one by {saved:,.0f} clicks" if saved.mean else "equals the free one"
+# %%
+saved = [
+    round(p.horizon * p.max_ctr - run.clicks + promise.luck() - run.certificate) for run in tuned
+]
 nb.say(f"""
-    Tuned Decaying-UCB leaves {mean_of(tuned, "never_lowered"):.0f} of the {p.arms:,} ceilings at $p$.
-    Its certificate {gain}, and is
-    {mean_of(tuned, "certificate")} for a regret of {mean_of(tuned, "regret")} ({sample}). It drops an
-    article on less evidence than a proof needs.
+    On average it leaves {mean_of(tuned, "never_lowered").mean:,.0f} of {nb.count(p.arms, "ceiling")}
+    at $p$. It improves on the free certificate in {nb.some(saved, "run")}.
 """)
 
 # %% [markdown]
-# **Sharpening the linear proof.** Could more care have saved Theorem 1? This is a sketch, and it
-# errs in the theorem's favour. Start from [the Jensen bound](theorem_checks.ipynb), at the paper's
+# **Rates that rise.** Nothing here covers articles that take time to catch on, or
+# [real curves](decaying_real.ipynb). Exercise 2 shows what goes wrong.
+#
+# **Sharpening the linear proof.** Could more care have saved Theorem 1? For the referee, we try four
+# changes. Even together they leave it above $G$ at the paper's sizes, and it still needs linear rates.
+#
+# :::{admonition} Four changes to the linear bound
+# :class: dropdown
+# This is a sketch, and it errs in the theorem's favour. Start from
+# [the Jensen bound](theorem_checks.ipynb#where-the-slack-is), at the paper's
 # sizes and with exactly linear rates, and take its $\kappa$ as 1. It is then
 # $2\beta\sqrt{nK\,\Gamma(n/K)}$, where $\Gamma(N)$ bounds $\log\det A$ after $N$ showings. Make four
 # changes, one on top of another.
@@ -562,10 +522,11 @@ nb.say(f"""
 #    {prf:ref}`lemma-noise` for rates up to $p < 1/2$ {cite:p}`kearns1998`.
 # 3. For $\Gamma$, search for the ages of showing that make $\log\det A$ largest.
 # 4. Start from $A = \rho I$, which turns $S$ into $\sqrt\rho\, S$, and take the best power of ten.
+# :::
 
-# %% tags=["hide-input"]
+# %% tags=["referee"]
 K, P, D = 100, 0.15, 4
-x = features_at(np.r_[0, np.geomspace(1e-5, 50, 200)], feature_speeds(D - 1, 1))
+x = proof.features_at(np.r_[0, np.geomspace(1e-5, 50, 200)], decaying.feature_speeds(D - 1, 1))
 low_noise = np.sqrt((1 - 2 * P) / (2 * np.log((1 - P) / P)))
 u, rate = np.meshgrid(np.linspace(-20, 20, 400), np.linspace(0, P, 31))
 assert np.all(np.log1p(rate * np.expm1(u)) - u * rate <= (low_noise * u) ** 2 / 2)
@@ -585,81 +546,50 @@ def by_search(showings, ridge):
     return np.linalg.slogdet(A).logabsdet
 
 
+# %% tags=["referee"]
 def sharpened(n, noise, log_det, ridge=1):
     beta = noise * np.sqrt(log_det(n, ridge) + 2 * np.log(K / p.delta)) + np.sqrt(ridge) * P
     return 2 * beta * np.sqrt(n * K * log_det(n / K, ridge)) / (n * P)
 
 
-columns = {
-    f"n = {nb.power_of_ten(n)}": {
-        "1. the multiplier β": sharpened(n, 0.5, by_trace),
-        "2. less noise": sharpened(n, low_noise, by_trace),
-        "3. the largest determinant": sharpened(n, low_noise, by_search),
-        "4. the best ridge": min(sharpened(n, low_noise, by_search, 10**k) for k in range(5)),
-        "*the guarded bound*": guarded_bound(n, K, P, p.delta, 0) / (n * P),
+rows = {
+    nb.power_of_ten(n): {
+        "1. multiplier": sharpened(n, 0.5, by_trace),
+        "2. noise": sharpened(n, low_noise, by_trace),
+        "3. determinant": sharpened(n, low_noise, by_search),
+        "4. ridge": min(sharpened(n, low_noise, by_search, 10**k) for k in range(5)),
+        "G": decaying.guarded_bound(n, K, P, p.delta, 0) / (n * P),
     }
     for n in (10**6, 10**7)
 }
-_, longer = columns.values()
-nb.table(
-    "sharpening",
-    {change: {n: column[change] for n, column in columns.items()} for change in longer},
-    "The linear bound after each change, as a multiple of the trivial one, for three features.",
-    corner="change",
-    formats=".2f",
-)
-nb.say(f"""
-    All four together stall at {longer["4. the best ridge"]:.2f} of the trivial bound at 10⁷ rounds,
-    and still need an assumption that the news world breaks.
-""")
+caption = "The linear bound for three features after each change, and G, ÷ the trivial bound."
+nb.table("sharpening", rows, caption, corner="horizon", formats=".2f", settings=["delta"])
 
 # %% [markdown]
-# **Rates that rise.** Nothing here covers articles that take time to catch on, or
-# [real curves](decaying_real.ipynb). Exercise 2 shows what goes wrong.
-#
 # ## Verdict
+#
+# The bound bites if Random fails to meet it.
 
-# %% tags=["hide-input"]
-every_run = [*tuned, *(run for runs_of in played.values() for run in runs_of)]
-tightest = max(run.regret / run.certificate for run in every_run)
-multiple = f"{of_trivial(G, p.horizon):.2f} times the trivial bound"
-tally = f"{sum(caught.values())} of the {len(caught)}"
-tally = f"all {len(caught)}" if all(caught.values()) else tally
-missed = nb.listed((f"*{fault}*" for fault in caught if not caught[fault]), empty="")
+# %%
+G, coin = promise.bound(), nb.stats.mean(random[p.horizon])
+side = nb.by_side(coin, "more than", "less than", "too close to tell from", of=G)
+price = nb.stats.difference([run.regret for run in played[p.horizon, 0]], unguarded)
+effect = nb.by_side(price, "lowers", "raises", "does not measurably change")
+result = f"""If click rates never rise and have a known limit, the tightest guard caps any policy's
+    regret in {nb.count(p.horizon, "round")} at {nb.count(round(G), "click")}, with probability
+    {1 - p.delta:.10g}. That is {side} what Random loses."""
 nb.claim(
     "bound-below-random",
     "This report",
     "A bound that is proved for the paper's world can exclude Random.",
     test=f"At n = {p.horizon:,}, Random's mean regret is above the guarded bound for ε = 0.",
-    evidence=f"The bound is {G:,.0f}, or {multiple}. Random loses {coin} ({RANDOM_RUNS} runs).",
+    evidence=f"The bound is {G:,.0f}, and Random loses {coin} clicks.",
     shown_in=["bounds-against-horizon", "guarded-bound"],
     comparisons={"Random's regret": nb.above(coin, G)},
     caveat="The bound is for a guarded policy, and not for the paper's tuned one.",
 )
-nb.claim(
-    "certificate-covers-regret",
-    "This report",
-    "The clicks alone give a bound on the regret.",
-    test="A proof, tested in the news world: in no run does the regret exceed the certificate.",
-    evidence=f"In {len(every_run):,} runs the regret reaches {tightest:.2f} of the certificate.",
-    shown_in=["bounds-against-horizon", "guards"],
-    comparisons={"largest regret ÷ certificate": nb.at_most(tightest, 1)},
-)
-nb.claim(
-    "guarantee-checks-can-fail",
-    "This report",
-    "Our checks of the guarded bound can fail.",
-    test="Each catches its sabotaged version, and none accuses the true one.",
-    evidence=f"They catch {tally} sabotaged versions." + f" They miss {missed}." * bool(missed),
-    # A rejection of a true version has stopped the notebook before this.
-    comparisons={"faults caught": nb.at_least(sum(caught.values()), len(caught))},
-    settings=["delta"],
-)
-result = f"""the tightest guard limits any policy's regret in {p.horizon:,} rounds to {G:,.0f}, with
-    probability at least {1 - p.delta:.10g}. That is {multiple}, and {against_random} Random's regret.
-    The guard multiplies tuned Decaying-UCB's regret by {prices[0]:.1f} ({sample})."""
-nb.in_brief(f"If click rates never rise and have a known limit, {result}")
-nb.finding(f"**A guard buys a guarantee.** Where rates never rise, {result}", about="guarded-bound")
+brief = f"{result} The guard {effect} the regret of tuned Decaying-UCB."
+nb.in_brief(brief, headline="Can a guarantee rule out random play?", about="bound-below-random")
 
 # %% [markdown]
 # ## Exercises
@@ -688,24 +618,20 @@ outside = {
     "rates up to 2p": still.but(max_ctr=2 * still.max_ctr),
 }
 # The package refuses a guard in the other two worlds, so we take the one made for the first.
-rows, misled = {}, parse_policy(f"decaying-ucb:guard=0,delta={p.delta}", still)
+rows, misled = {}, studies.parse_policy(f"decaying-ucb:guard=0,delta={p.delta}", still)
 for name, world in outside.items():
-    runs_of = certified(world, misled, small, TRIALS)
+    each = certified(world, misled, small, 20)
     rows[name] = {
-        "the certificate exceeds G": sum(run.certificate > small.bound() for run in runs_of),
-        "regret exceeds the certificate": sum(run.regret > run.certificate for run in runs_of),
+        "the certificate exceeds G": sum(run.certificate > small.bound() for run in each),
+        "regret exceeds the certificate": sum(run.regret > run.certificate for run in each),
     }
 nb.say("""
     A rise breaks the proof for one block, where a later rate was at most each rate in the block. A
     rate above $p$ is above its ceiling from the start. Step 3 uses neither assumption, so the
     certificate stays below $G$ and gives no warning. It just need not bound the regret.
 """)
-nb.table(
-    "broken-assumptions",
-    rows,
-    f"Runs out of {TRIALS} that go wrong behind a guard of 0, in the small world and two variants.",
-    corner="world",
-)
+caption = "Runs out of 20 that go wrong behind a guard of 0, in the small world and two variants."
+nb.table("broken-assumptions", rows, caption, corner="world", settings=["delta"])
 
 # %% [markdown]
 # **3.** The allowance $Z$ ignores that clicks are rare. How much could a better one take off the

@@ -4,45 +4,54 @@
 # *Why should optimism about a fitted curve keep regret small?*
 #
 # {cite:t}`komiyama2014` state a regret bound for [Decaying-UCB](decaying_model.ipynb) and
-# leave its proof to a longer version, which we have not seen. This chapter supplies one. With
-# high probability, every arm's true rate stays within one bonus of its estimate. An optimist then
-# loses at most twice the bonus of the arm that it shows. And each showing shrinks that arm's width,
-# so the bonuses cannot add up to much.
+# leave its proof to a longer version, which we have not seen. This chapter supplies one, and tests
+# each step in simulation.
 
 # %%
 import numpy as np
 import sympy as sp
 
 from driftbandits import notebook as nb
-from driftbandits.decaying import regret_bound
-from driftbandits.decaying.proof.checks import ROUNDING, alarm_at, audit, require, require_rare
-from driftbandits.decaying.proof.linear import LinearWorld
-from driftbandits.notebook.kinds import (
-    Profile,
-    Risk,
-    Runs,
-    Seed,
-    TheoremArms,
-    TheoremFeatures,
-    TheoremHorizon,
-)
-from driftbandits.races.catalogue import parse_policy
+from driftbandits import studies
+from driftbandits.decaying import proof
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-K: TheoremArms = 4  # arms
-d: TheoremFeatures = 2  # decay features
-delta: Risk = 0.05
-n: TheoremHorizon = 20000
-runs: Runs = None
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+K: kinds.TheoremArms = 4  # arms
+d: kinds.TheoremFeatures = 2  # decay features
+delta: kinds.Risk = 0.05
+n: kinds.TheoremHorizon = 20000
+runs: kinds.Runs = None
+
+# %%
+p = nb.parameters(globals(), "theorem_proof", runs=(40, 200, 1000))
 
 # %% [markdown]
+# ## The idea, with a pencil
+#
+# An optimist shows the arm with the largest *index*: its estimated rate plus a *bonus* for doubt. For
+# an arm that does not fade, the bonus at the $k$-th showing might be $1/\sqrt k$. If every estimate is
+# within one bonus of the truth, a showing loses at most two bonuses. What can $N$ showings lose?
+
+# %%
+losses = {}
+for N in 100, 10_000, 1_000_000:
+    most = np.sum(2 / np.sqrt(np.arange(1, N + 1)))
+    losses[f"{N:,}"] = {"clicks lost, at most": most, "per showing": most / N}
+nb.table("pencil", losses, "Two bonuses for each showing, added up.", corner="N", settings=[])
+
+# %% [markdown]
+# About $4\sqrt N$ clicks, so the loss per showing dwindles. The proof has the same three steps: the
+# estimates are good, an optimist loses at most two bonuses, and the bonuses cannot add up to much.
+#
 # ## The statement
 #
-# Recall that arm $i$ arrives in round $t_i$, that $x_{i,t}$ are its features and $g_{i,t}$ its index,
-# and that $R(n)$ is the regret after $n$ rounds.
-# Write $D = d + 1$ for the number of features and $K$ for the number of arms that ever appear. For
+# Arm $i$ arrives in round $t_i$. In round $t$ it has the features $x_{i,t}$, a constant and $d$ decay
+# curves, and the click rate $\mu_{i,t}$. The policy shows arm $I_t$ and gets the reward $r_t$. The
+# *regret* $R(n)$ adds up the best rate less the shown one over $n$ rounds.
+# Write $D = d + 1$, and $K$ for the number of arms that ever appear. For
 # a positive definite matrix $M$, write $\lVert x \rVert_M = \sqrt{x^\top M x}$. Logarithms are
 # natural. We assume:
 #
@@ -81,46 +90,32 @@ runs: Runs = None
 # G_t = \log\det A_t.
 # $$
 #
+# The arm's index $g_t$ is the estimate $x_t^\top \hat\theta_t$ plus a bonus, which is the *multiplier*
+# times the *width* $\lVert x_t \rVert_{A_t^{-1}}$.
+#
 # ## A world to test it in
 #
-# Each lemma is followed by a check on simulated runs. The paper's news world will not do, since its
-# curves are not exactly linear in the features. So we draw arms whose curves are: weights that are
-# positive and sum to at most 1, which gives $S = 1$ and rates in $[0, 1]$. No feature exceeds 1,
-# so $L^2 = D$. Half the arms, rounded up, are there from the start and any others arrive.
+# The paper's news world is not exactly linear in the features, so we draw arms that are. Their weights
+# are positive and sum to at most 1, which gives $S = 1$. No feature exceeds 1, so $L^2 = D$.
+# Half the arms, rounded up, are there from the start, and any others arrive later.
+#
+# An *audit* plays one run, solves the regression afresh from its log, and finds the largest ratio of
+# each lemma's left side to its right. `require` stops this notebook if a ratio exceeds 1, unless the
+# lemma assumes a likely event that failed in that run.
 
 # %%
-p = nb.parameters(globals(), "theorem_proof", runs=(40, 200, 1000))
-world = LinearWorld(horizon=p.n, arms=p.K, features=p.d)
+world = proof.LinearWorld(horizon=p.n, arms=p.K, features=p.d)
 text = f"decaying-ucb:features={p.d},multiplier=theorem,delta={p.delta},S=1"
-audits = [audit(world, parse_policy(text, world), p.delta, p.seed, r) for r in range(p.runs)]
+policy = studies.parse_policy(text, world)
+audits = [proof.audit(world, policy, p.delta, p.seed, run) for run in range(p.runs)]
+nb.say(f"The checks below audit {nb.count(p.runs, 'run')} of {nb.count(p.n, 'round')}.")
 
 
-# %% tags=["hide-input"]
-def report(text):
-    nb.say(f"**Check.** {' '.join(text.split())}")
+def check(name, left, right):
+    ratio = proof.require(audits, name)
+    if not np.isnan(ratio):  # or the likely event failed in every run
+        nb.say(f"**Check.** {left} reaches {ratio:.2f} of {right}.")
 
-
-def on_event(text):
-    """A sentence about the runs in which the likely event E held, if there are any."""
-    untested = "The likely event failed in every run, so none is left to test."
-    return text if any(each.on_event for each in audits) else untested
-
-
-def in_runs(count):
-    """How many of the runs, for a count above 0."""
-    if p.runs == 1:
-        return "in the one run"
-    return f"in all {sample}" if count == p.runs else f"in {count:,} of the {sample}"
-
-
-sample = "one run" if p.runs == 1 else f"{p.runs:,} runs"
-nb.say(f"""
-    That is {sample} with n = {p.n:,}, K = {p.K}, d = {p.d} and δ = {p.delta:g}, played by
-    the same code as the news experiment. An *audit* records the policy's estimate, width and
-    multiplier in every round, and solves the regression afresh from the log of clicks. For an
-    inequality it reports the largest ratio of the left side to the right. `require` stops this
-    notebook if a ratio exceeds 1, unless the lemma assumes a likely event that failed in that run.
-""")
 
 # %% [markdown]
 # ## Step 1: the estimates are good
@@ -133,7 +128,8 @@ nb.say(f"""
 # Given the past and $I_t$, $\;\mathbb E\, e^{u \eta_t} \le e^{u^2/8}$ for every real $u$.
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof
+# :class: dropdown
 # By convexity $e^{ur} \le 1 - r + r e^u$ on $[0, 1]$. So $\log \mathbb E\, e^{u\eta_t}$ is at most
 # $\psi(u) = \log(1 - \mu + \mu e^u) - u\mu$. Now $\psi(0) = \psi'(0) = 0$, and
 # $\psi''(u) = q(1-q) \le 1/4$ with $q = \mu e^u / (1 - \mu + \mu e^u)$. Taylor's theorem gives
@@ -141,22 +137,7 @@ nb.say(f"""
 # :::
 
 # %%
-u, mu = sp.symbols("u mu", real=True)
-psi, q = sp.log(1 - mu + mu * sp.exp(u)) - u * mu, mu * sp.exp(u) / (1 - mu + mu * sp.exp(u))
-assert sp.simplify(psi.diff(u, 2) - q * (1 - q)) == 0
-
-us, rates = np.meshgrid(np.linspace(-20, 20, 400), np.linspace(0, 1, 101))
-closest = np.max(sp.lambdify((u, mu), psi / (u**2 / 8))(us, rates))
-assert closest <= 1
-noise = require(audits, "noise")
-
-# %% tags=["hide-input"]
-report(f"""
-    SymPy confirms $\\psi''$.
-    Over a grid of rates and of $u$, the ratio of $\\psi(u)$ to $u^2/8$ reaches {closest:.3f}, so
-    the 8 cannot be raised. The lemma also gives a limit that the summed noise passes at most once in
-    a billion times, and the runs reach {noise:.2f} of it.
-""")
+check("noise", "The summed noise", "a limit that it should pass at most once in a billion runs")
 
 # %% [markdown]
 # The error of the fit is driven by $Z_t = \sum_s \eta_s x_s$. We cannot treat this as a sum of
@@ -174,7 +155,11 @@ report(f"""
 # $$
 # :::
 #
-# :::{prf:proof}
+# The noise in any one direction gives a supermartingale. We cannot know the worst direction in
+# advance, so the proof averages over them all.
+#
+# :::{admonition} Proof
+# :class: dropdown
 # Fix a vector $v$ and put $M_t(v) = \exp\big(2 v^\top Z_t - \frac12 v^\top (A_t - I) v\big)$. It
 # starts at 1 and stands still unless the arm is shown. If it is, $M_t(v)$ is multiplied by
 # $\exp\big(2 (v^\top x_t)\, \eta_t - \frac12 (v^\top x_t)^2\big)$. The choice and $x_t$ are settled
@@ -195,32 +180,17 @@ report(f"""
 # :::
 
 # %%
-v, Z, A = sp.Symbol("v", real=True), sp.Symbol("Z", positive=True), sp.Symbol("A", positive=True)
-average = sp.integrate(sp.exp(2 * v * Z - A * v**2 / 2), (v, -sp.oo, sp.oo)) / sp.sqrt(2 * sp.pi)
-assert sp.simplify(average - sp.exp(2 * Z**2 / A - sp.log(A) / 2)) == 0  # the integral for D = 1
-
-by_arm = np.array([each.noise_by_arm for each in audits])  # with δ' = δ / K
+noise = np.array([each.noise_by_arm for each in audits])  # ÷ the bound, with δ' = δ / K
 for arm in range(p.K):
-    require_rare(by_arm[:, arm] > 1, allowed=p.delta / p.K)
-
-
-# %% tags=["hide-input"]
-def alarm(allowed):
-    count = alarm_at(p.runs, allowed)
-    if count > p.runs:
-        return "The sample is too small for failures to stop the notebook."
-    return f"It would take {nb.count(count, 'failure')} to stop the notebook."
-
-
-failed = by_arm[:, 0] > 1
-verb, count = ("breaks", failed.sum()) if failed.any() else ("keeps", p.runs)
-report(f"""
-    SymPy confirms the integral for $D = 1$. The first arm {verb} this bound {in_runs(count)}: a failure
-    rate of {nb.stats.proportion(failed):.3f}, where δ′ = δ/K allows {p.delta / p.K:.3g}.
-    {alarm(p.delta / p.K)}
+    proof.require_rare(noise[:, arm] > 1, allowed=p.delta / p.K)
+nb.say(f"""
+    **Check.** With δ′ = {p.delta / p.K:.3g}, the first arm keeps this bound in
+    {nb.some(noise[:, 0] <= 1, "run")}.
 """)
 
 # %% [markdown]
+# Small noise means a good fit.
+#
 # :::{prf:lemma} The confidence ellipsoid
 # :label: lemma-ellipsoid
 # Whenever the bound of {prf:ref}`lemma-self-normalised` holds,
@@ -234,7 +204,8 @@ report(f"""
 # for every $x$.
 # :::
 #
-# :::{prf:proof}
+# :::{admonition} Proof
+# :class: dropdown
 # Put $r_s = x_s^\top \theta + \eta_s$ into the estimate: $A_t \hat\theta_t = (A_t - I)\theta + Z_t$.
 # So $\hat\theta_t - \theta = A_t^{-1}(Z_t - \theta)$, whose $A_t$-norm is
 # $\lVert Z_t - \theta \rVert_{A_t^{-1}}$. The triangle inequality splits this into noise and the
@@ -244,17 +215,8 @@ report(f"""
 # :::
 
 # %%
-require(audits, "ridge")
-error = require(audits, "ellipsoid")
-
-# %% tags=["hide-input"]
-report(
-    f"""
-    The policy's running estimates and squared widths equal a fresh solution to within
-    {nb.power_of_ten(ROUNDING)} in every round.
-"""
-    + on_event(f"The error reaches {error:.2f} of $\\beta_t$.")
-)
+proof.require(audits, "ridge")  # the policy's running fit equals a fresh one
+check("ellipsoid", "The error", r"$\beta_t$")
 
 # %% [markdown]
 # The algorithm does not use $\beta_t$. It uses $C$, which is simpler and larger.
@@ -272,10 +234,7 @@ report(
 # :::
 
 # %%
-radius = require(audits, "radius")
-
-# %% tags=["hide-input"]
-report(f"$\\beta_t$ reaches {radius:.2f} of the multiplier that was used.")
+check("radius", r"$\beta_t$", "the multiplier")
 
 # %% [markdown]
 # :::{prf:lemma} All arms at once
@@ -298,44 +257,29 @@ report(f"$\\beta_t$ reaches {radius:.2f} of the multiplier that was used.")
 
 # %%
 outside = [not each.on_event for each in audits]
-require_rare(outside, allowed=p.delta)
-interval = require(audits, "interval")
-
-# %% tags=["hide-input"]
-inside, failures = p.runs - sum(outside), nb.stats.proportion(outside)
-held = f"held {in_runs(inside)}" if inside else f"failed {in_runs(p.runs)}"
-report(
-    f"$E$ {held}: a failure rate of {failures:.3f}, where δ allows {p.delta:g}. {alarm(p.delta)} "
-    + on_event(f"On $E$, the error of any arm on offer reaches {interval:.2f} of its bonus.")
-)
+proof.require_rare(outside, allowed=p.delta)
+check("interval", "On $E$, the error of an estimate", "its bonus")
 
 # %% [markdown]
-# A check that never fires might simply be blind. So shrink the bound and watch it start to.
+# A check that never fires might simply be blind. So shrink the bound of
+# {prf:ref}`lemma-self-normalised`, and count the runs in which the noise still keeps to it.
 
 # %%
 factors = np.linspace(0.2, 1, 17)
-first_arm = [nb.stats.proportion(by_arm[:, 0] <= factor) for factor in factors]
-all_arms = [nb.stats.proportion(by_arm.max(axis=1) <= factor) for factor in factors]
+first_arm = [nb.stats.proportion(noise[:, 0] <= factor) for factor in factors]
+all_arms = [nb.stats.proportion(noise.max(axis=1) <= factor) for factor in factors]
 
 # %% tags=["hide-input"]
 ax = nb.plots.figure(height=3)
-nb.plots.points(
-    ax, factors, first_arm, "the first arm", color=nb.plots.ORANGE, linestyle="--", marker="s"
-)
-nb.plots.points(
-    ax, factors, all_arms, "all arms: the event E", color=nb.plots.BLUE, linestyle="-", marker="o"
-)
+nb.plots.points(ax, factors, first_arm, "the first arm", color=nb.plots.ORANGE, linestyle="--")
+nb.plots.points(ax, factors, all_arms, "all arms", color=nb.plots.BLUE, linestyle="-", marker="o")
 ax.axhline(1 - p.delta, color=nb.plots.BLACK, linewidth=1, linestyle=":", label="1 − δ")
 ax.set(xlabel="factor applied to the self-normalised bound", ylabel="share of runs covered")
 nb.plots.legend(ax)
-nb.show(
-    ax,
-    "coverage",
-    f"""How often the noise stays within a shrunken bound for a whole run: {sample}, with exact
-    binomial 95% intervals. The full bound covers all arms in {all_arms[-1]:.0%} of runs, and half
-    the bound in {all_arms[6]:.0%}.""",
-    alt="Share of runs covered against the factor by which the bound is shrunk.",
-)
+caption = "How often the noise stays within a shrunken bound for a whole run."
+alt = "Share of runs covered against the factor by which the bound is shrunk."
+nb.show(ax, "coverage", caption, alt=alt)
+nb.say(f"Half the bound covers all arms in {nb.some(noise.max(axis=1) <= 0.5, 'run')}.")
 
 # %% [markdown]
 # ## Step 2: an optimist loses at most twice its bonus
@@ -360,14 +304,8 @@ nb.show(
 # :::
 
 # %%
-require(audits, "argmax")
-optimism = require(audits, "optimism")
-
-# %% tags=["hide-input"]
-report(
-    "In every round the chosen arm has the largest index as recomputed from the log. "
-    + on_event(f"A round's regret reaches {optimism:.2f} of $2 a_t \\sqrt{{w_t}}$.")
-)
+proof.require(audits, "argmax")  # the chosen arm has the largest index
+check("optimism", "A round's regret", "two bonuses")
 
 # %% [markdown]
 # ## Step 3: the widths cannot add up to much
@@ -386,12 +324,7 @@ report(
 # :::
 
 # %%
-w = sp.Symbol("w", positive=True)
-assert sp.simplify((sp.log(1 + w) - w / (1 + w)).diff(w) - w / (1 + w) ** 2) == 0
-traded = require(audits, "L² + 1")
-
-# %% tags=["hide-input"]
-report(f"SymPy confirms the derivative. The left side reaches {traded:.2f} of the right.")
+check("L² + 1", "The left side", "the right")
 
 # %% [markdown]
 # :::{prf:lemma} The elliptical potential
@@ -415,18 +348,8 @@ report(f"SymPy confirms the derivative. The left side reaches {traded:.2f} of th
 # $1, \frac12, \frac13, \dots$ and the sum is $\log\frac21 + \log\frac32 + \dots = \log(N + 1)$.
 
 # %%
-M, x = sp.Matrix(3, 3, sp.symbols("m:9")), sp.Matrix(sp.symbols("x:3"))
-assert sp.expand((M + x * x.T).det() - M.det() - (x.T * M.adjugate() * x)[0]) == 0
-
-require(audits, "telescoping")
-potential = require(audits, "potential")
-
-# %% tags=["hide-input"]
-report(f"""
-    SymPy confirms the change in the determinant for $D = 3$.
-    For every arm in every run, the equality holds for the policy's own widths to within
-    {nb.power_of_ten(ROUNDING)}. The sum reaches {potential:.2f} of its limit.
-""")
+proof.require(audits, "telescoping")  # the equality
+check("potential", "The sum", "its limit")
 
 # %% [markdown]
 # :::{prf:lemma} Cauchy–Schwarz
@@ -447,38 +370,29 @@ report(f"""
 # \end{aligned}
 # $$
 # :::
+
+# %%
+check("chain", "In the tightest link of that chain, one side", "the other")
+
+# %% [markdown]
+# ## Verdict
 #
 # On $E$, {prf:ref}`lemma-optimism` and {prf:ref}`lemma-sum` give $R(n) = \sum_t \Delta_t \le B(n)$.
 # By {prf:ref}`lemma-union`, $E$ has probability at least $1 - \delta$. That proves
 # {prf:ref}`regret-theorem`.
 
 # %%
-bound = regret_bound(p.n, arms=p.K, features=p.d, L=np.sqrt(p.d + 1), S=1, delta=p.delta)
-regret = nb.stats.mean([each.chain["regret"] for each in audits])
-tightest, worst = require(audits, "chain"), require(audits, "bound")
-
-# %% tags=["hide-input"]
-report(f"""
-    The tightest link of that chain has a ratio of {tightest:.2f}. The regret is {regret} and the
-    bound {bound:,.0f}. {on_event(f"The worst run on $E$ reaches {worst:.4f} of it.")}
-    {"No policy could exceed a bound above $n$, so this last check proves nothing here." * (bound >= p.n)}
-""")
-
-# %% [markdown]
-# [The next chapter](theorem_checks.ipynb) asks when this bound says anything.
-#
-# ## Verdict
-
-# %% tags=["hide-input"]
-where = "" if inside == p.runs else " where it held"
-outcome = held + f", and no lemma was violated{where}" * bool(inside)
+failures, worst = nb.stats.proportion(outside), proof.require(audits, "bound")
+result = f"""Our proof gives the printed bound, with probability 1 − δ. The likely event on which it
+    rests holds in {nb.some(np.logical_not(outside), "simulated run")}, where the proof allows it to
+    fail {100 * p.delta:g}% of the time."""
 nb.claim(
     "regret-bound",
     "Paper 1",
     "Theorem 1 bounds the regret.",
     test="""A proof, tested in simulation: its event fails in a share of runs not measurably above
     δ, and on that event regret is within the bound.""",
-    evidence=f"Our proof gives the printed bound. Its event {outcome}.",
+    evidence=result,
     shown_in="coverage",
     comparisons={
         "share of failures, lower end of its interval": nb.at_most(failures.low, p.delta),
@@ -487,9 +401,40 @@ nb.claim(
     caveat="We prove probability 1 − δ, with δ shared among all the arms that ever appear.",
     settings=[],
 )
-nb.in_brief(f"""
-    Nine lemmas give the printed bound, with probability 1 − δ, and each is tested in simulation.
-    The likely event on which the proof rests {outcome}.
+nb.in_brief(result)
+
+# %%
+regret = nb.stats.mean([each.chain["regret"] for each in audits])
+nb.say(f"""
+    Here the regret is {regret} clicks ({nb.sample_size(regret)}), and the bound is
+    {world.theorem(p.delta).bound():,.0f}.
+""")
+
+# %% [markdown]
+# No policy at all can lose more than $n$ clicks, so meeting a bound above $n$ shows nothing.
+# [The next chapter](theorem_checks.ipynb) asks when the bound says more. For the referee, SymPy redoes
+# the algebra.
+
+# %% tags=["referee"]
+u, mu, v = sp.symbols("u mu v", real=True)
+psi, q = sp.log(1 - mu + mu * sp.exp(u)) - u * mu, mu * sp.exp(u) / (1 - mu + mu * sp.exp(u))
+assert sp.simplify(psi.diff(u, 2) - q * (1 - q)) == 0
+grid = np.meshgrid(np.linspace(-20, 20, 400), np.linspace(0, 1, 101))
+closest = np.max(sp.lambdify((u, mu), psi / (u**2 / 8))(*grid))
+assert closest <= 1
+
+Z, A, w = sp.symbols("Z A w", positive=True)
+average = sp.integrate(sp.exp(2 * v * Z - A * v**2 / 2), (v, -sp.oo, sp.oo)) / sp.sqrt(2 * sp.pi)
+assert sp.simplify(average - sp.exp(2 * Z**2 / A - sp.log(A) / 2)) == 0
+assert sp.simplify((sp.log(1 + w) - w / (1 + w)).diff(w) - w / (1 + w) ** 2) == 0
+
+M, x = sp.Matrix(3, 3, sp.symbols("m:9")), sp.Matrix(sp.symbols("x:3"))
+assert sp.expand((M + x * x.T).det() - M.det() - (x.T * M.adjugate() * x)[0]) == 0
+nb.say(rf"""
+    SymPy confirms both derivatives, the integral for $D = 1$ and the change in the determinant for
+    $D = 3$. On a grid, $\psi(u)$ reaches {closest:.3f} of $u^2/8$, so the 8 cannot be raised.
+    `require_rare` objects to failures that chance would give less than once in a billion times.
+    For $E$, that takes {nb.count(proof.alarm_at(p.runs, p.delta), "failure")}.
 """)
 
 # %% [markdown]
@@ -498,20 +443,17 @@ nb.in_brief(f"""
 # **1.** What is the smallest constant that can replace $L^2 + 1$ in {prf:ref}`lemma-factor`?
 
 # %% tags=["solution"]
-nb.say(r"""
-    Since $\log(1 + w)$ is concave and 0 at 0, the ratio $w / \log(1 + w)$ increases. Its largest
-    value is at $w = L^2$, so the constant is $\kappa(L^2)$, with $\kappa(u) = u / \log(1 + u)$.
+nb.say(rf"""
+    Since $\log(1 + w)$ is concave and 0 at 0, the ratio $w / \log(1 + w)$ increases. It is largest at
+    $w = L^2$, so the constant is $L^2 / \log(1 + L^2)$. For $L^2 = 4$ that is {4 / np.log(5):.2f},
+    in place of 5.
 """)
-rows = {L2: {"L² + 1": L2 + 1, "κ": L2 / np.log1p(L2)} for L2 in (2, 4, 10)}
-nb.table("least-constant", rows, "The lemma's constant and the least one.", corner="L²")
 
 # %% [markdown]
 # **2.** Show that {prf:ref}`lemma-radius` is false for $d = 0$.
 
 # %% tags=["solution"]
-G, L, S, D, risk = 0, 1, 0, 1, 0.01
-beta = np.sqrt(G + 2 * np.log(1 / risk)) / 2 + S
-C = np.sqrt(D * np.log((1 + L**2) / risk)) / 2 + S
+beta, C = np.sqrt(2 * np.log(1 / 0.01)) / 2, np.sqrt(np.log(2 / 0.01)) / 2
 nb.say(f"""
     Take a new arm, so that $G = 0$, with $L = 1$, $S = 0$ and δ′ = 0.01. Then β is {beta:.3f} but
     $C(1, δ′)$ is only {C:.3f}: the formula has one log(1/δ′) where two are needed.
