@@ -189,7 +189,7 @@ settings = ["matrix", "initial", "delta", "step_root"]  # the horizon plays no p
 never = "does not overtake Greedy-Oracle within a billion rounds"
 overtakes = f"""overtakes Greedy-Oracle in total clicks near round {float(f"{crossing:.3g}"):,.0f},
     against a horizon of {world.horizon:,}"""
-fate = nb.by_side(nb.above(crossing).estimate, never, overtakes, never)
+fate = nb.by_side(crossing, never, overtakes, never)
 nb.claim(
     "oracle-wins-in-the-end",
     "Paper 2",

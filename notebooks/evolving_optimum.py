@@ -215,11 +215,8 @@ if worlds:
 # %%
 def cost_of(wrong, world, k):
     """Against k rounds of Greedy-Oracle."""
-    right, opening, earn = (
-        evolving.greedy_map(world),
-        world.but(horizon=k),
-        evolving.expected_reward,
-    )
+    right, opening = evolving.greedy_map(world), world.but(horizon=k)
+    earn = evolving.expected_reward
     at_the_time = earn(opening, right) - earn(opening, wrong)
     in_all = earn(world, right, until=k) - earn(world, wrong, until=k)
     repaired = evolving.repair_round(world.but(initial=world.shares(p.seed)), wrong, k)
@@ -267,7 +264,7 @@ if worlds:
         as many clicks again, and repairing the audience takes over twice as long as with steady steps.""",
         evidence=f"""Showing {worst} the worst arm for {nb.count(k, "round")} loses
         {at_the_time:z,.0f} clicks at the time and {afterwards:z,.0f} afterwards.
-        {nb.by_side(nb.below(slow).estimate, repaired, never, never, of=1e9)}""",
+        {nb.by_side(slow, repaired, never, never, of=1e9)}""",
         shown_in="early-mistakes",
         comparisons=lasts,
         caveat=f"""Not every mistake lasts. One made with {nb.listed(mild, word="or")} loses at most

@@ -21,6 +21,8 @@ def sentence(text: Any) -> str:
 
 def listed(items: Iterable[Any], empty: str = "none", word: str = "and") -> str:
     *most, last = [str(item) for item in items] or [empty]
+    if any(re.search(r"[^\d\s], ", item) for item in most):  # or two items would read as three
+        return f"{'; '.join(most)}; {word} {last}"
     return f"{', '.join(most)} {word} {last}" if most else last
 
 

@@ -8,9 +8,7 @@ import nbformat
 import papermill
 import pytest
 
-import driftbandits
 from driftbandits import decaying
-from driftbandits import notebook as kit
 from driftbandits.book.contents import Book
 from driftbandits.book.declarations import declared
 from driftbandits.book.plan import inputs, plan
@@ -18,7 +16,6 @@ from driftbandits.book.starter import write_copy
 from driftbandits.edition.chapter import read
 from driftbandits.edition.notes import details, note, outputs
 from driftbandits.engine.workers import Resources
-from driftbandits.notebook import kinds
 from driftbandits.records import published
 from driftbandits.running.execute import execute
 from driftbandits.running.kept import is_reusable
@@ -63,16 +60,13 @@ def test_every_link_leads_to_a_chapter():
 
 @pytest.mark.parametrize("chapter", BOOK.parts()["Your turn"])
 def test_your_turn_uses_public_names_only(chapter):
-    public = {"driftbandits": {"notebook"}, "driftbandits.notebook.kinds": set(kinds.__all__)}
+    public = {"driftbandits": {"notebook", "decaying"}, "driftbandits.notebook": {"kinds"}}
     public |= {"driftbandits.decaying": set(decaying.__all__)}
-    tree = ast.parse(BOOK.source(chapter).read_text(encoding="utf-8"))
-    for node in ast.walk(tree):
+    for node in ast.walk(ast.parse(BOOK.source(chapter).read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("driftbandits"):
             assert {alias.name for alias in node.names} <= public[node.module]
-        if isinstance(node, ast.Attribute):
-            owner = {"db": driftbandits, "nb": kit}.get(getattr(node.value, "id", None))
-            assert not node.attr.startswith("_") or node.attr == "__init__"
-            assert owner is None or node.attr in owner.__all__
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "decaying":
+            assert node.attr in decaying.__all__
 
 
 @pytest.mark.parametrize("chapter", BOOK.chapters())

@@ -51,6 +51,16 @@ def test_the_axes_hold_every_position_and_policies_keep_their_colours(spec):
     assert colours == [nb.plots.ORANGE, nb.plots.GREY]
 
 
+def test_a_log_axis_says_so(spec):
+    live(log="y")
+    assert [spec["encoding"][k]["axis"]["title"] for k in "xy"] == ["n", "regret (log scale)"]
+
+
+def test_the_key_is_given_the_digits_of_the_csv(spec):
+    live([{"n": 1, "c": "tuned", "policy": "UCB", "regret": 0.12349}])
+    assert ",0.12349," in spec["data"]["values"]
+
+
 def test_a_log_axis_that_would_hide_a_zero_stays_linear(spec):
     live([*ROWS, {"n": 20, "policy": "Random", "regret": 0}], log="xy")
     assert [spec["encoding"][axis]["scale"]["type"] for axis in "xy"] == ["log", "linear"]

@@ -115,3 +115,16 @@ def test_how_many(events, words):
 def test_a_sentence_about_nothing_is_left_out():
     assert nb.if_any([], "They miss {}.") == ""
     assert nb.if_any("ab", "They miss {}.") == "They miss a and b."
+
+
+def test_a_comma_in_a_label_does_not_make_two_of_it():
+    assert nb.listed(["BE, single τ", "REC"]) == "BE, single τ; and REC"
+    assert nb.listed(["1,000", "3 [2, 4]", "c"]) == "1,000, 3 [2, 4] and c"
+
+
+def test_an_exact_number_has_a_side():
+    assert [nb.by_side(x, "below", "above", "at", of=1) for x in (0, 1, 2)] == [
+        "below",
+        "at",
+        "above",
+    ]

@@ -11,8 +11,12 @@ from driftbandits.words import listed, verbatim
 NOUNS = {"reward": "clicks", "final_share": "final share"}
 
 
-def by_side(estimate: Estimate, below: str, above: str, unclear: str, of: float = 0.0) -> str:
-    """The words that fit where an interval lies."""
+def by_side(
+    estimate: Estimate | float, below: str, above: str, unclear: str, of: float = 0.0
+) -> str:
+    """The words that fit where an interval lies, or an exact number."""
+    if not isinstance(estimate, Estimate):
+        estimate = Estimate(estimate, estimate, estimate, 0)
     return (unclear, above, below)[estimate.side(of)]
 
 

@@ -8,7 +8,7 @@ from driftbandits.notebook import kinds
 from driftbandits.notebook.declared import checked
 from driftbandits.notebook.prose import say
 from driftbandits.races.race import play
-from driftbandits.words import verbatim
+from driftbandits.words import some, verbatim
 
 
 def same_choices(world: Any, written: Any, fast: Any, *, seed: int = 0, runs: int = 1) -> None:
@@ -24,6 +24,6 @@ def same_choices(world: Any, written: Any, fast: Any, *, seed: int = 0, runs: in
             )
         rounds = len(first)
     say(f"""
-        {verbatim(ours)}, as written here, makes the same choice as the package's `{theirs}` in all
-        {rounds:,} rounds of {"one run" if runs == 1 else f"each of {runs:,} runs"}.
+        {verbatim(ours)}, as written here, makes the same choice as the package's `{theirs}` in
+        {some([True] * rounds, "round")} of {"one run" if runs == 1 else f"each of {runs:,} runs"}.
     """)

@@ -5,24 +5,7 @@ from driftbandits.evolving.world import EvolvingWorld
 from driftbandits.inputs import MAX_HORIZON
 from driftbandits.notebook.chosen import Parameters
 from driftbandits.notebook.prose import in_brief
-from driftbandits.stats import Estimate
-from driftbandits.words import count, listed
-
-
-def standing(label: str, gaps: dict[str, Estimate], amounts: bool = False) -> str:
-    """Whom a policy beats and loses to, given its regret less each rival's."""
-
-    def named(rival: str, gap: Estimate) -> str:
-        size = (f"a difference of {gap}", f"by {gap}", f"by {-gap}")[gap.side()]
-        return f"{rival} ({size})" if amounts else rival
-
-    clauses = [
-        f"{verb} {listed(rivals)}"
-        for side, verb in {-1: "beats", 1: "loses to", 0: "cannot be told from"}.items()
-        if (rivals := [named(rival, gap) for rival, gap in gaps.items() if gap.side() == side])
-    ]
-    *most, last = clauses
-    return f"{label} {', '.join(most)}, and {last}" if most else f"{label} {last}"
+from driftbandits.words import count
 
 
 def two_horizons(p: Parameters) -> list[EvolvingWorld]:
