@@ -13,66 +13,82 @@
 import numpy as np
 
 import driftbandits as db
+from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.decaying.policies import trend
-from driftbandits.decaying.policies.forecast import Forecast
-from driftbandits.loop import play_run
-from driftbandits.notebook.kinds import File, Horizon, Profile, Runs, Seed
-from driftbandits.studies import rival_words, rivals, unseen
-from driftbandits.studies.stored_runs import StoredRuns
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = None  # a million if the runs are stored, and otherwise what the profile affords
-runs: Runs = None
-data: File = None  # the News Popularity file; without it, the real curves are stored results
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = None  # a million if the runs are stored, or what the profile affords
+runs: kinds.Runs = None
+data: kinds.File = None  # the News Popularity file; without it, the real curves are stored results
 
 # %%
 p = nb.parameters(globals(), "decaying_pooled")
-stored, worlds, run_count = rival_words.synthetic(p)
-paper, real = worlds[rivals.PAPER], rival_words.real(p)
-too_short, not_rerun = rival_words.too_short(p, paper), rival_words.not_rerun(p)  # empty by default
+rivals, trend = studies.rivals, decaying.trend
+stored, worlds, run_count, too_short = studies.eight_worlds(p, checked=rivals.OURS.values())
+paper, real = worlds[rivals.PAPER], studies.real_curves(p)
 
 # %% [markdown]
 # ## One article: follow the trend
 #
-# Write an article's click rate as
+# Start from the typical article, whose click rate is $g(\text{age})^2$. The curve $g$ is shared by all. (We
+# model the rate's square root, because the noise in the square root of a count hardly depends on the count.)
+# A particular article is above or below that curve by its *level* $x$:
 #
 # $$
 # \mu = \big(g(\text{age})\,(1 + x)\big)^2 .
 # $$
 #
-# The curve $g$ is shared by all articles. The *level* $x$ says how far this one is above or below it,
-# and has a *slope* $s$. (We model the rate's square root, because the noise in the square root of a count
-# hardly depends on the count.) The slope wanders at random, and both are pulled back towards zero:
+# With $g = 0.2$ the typical rate is 0.04, and a level of 0.1 makes it 0.048.
+#
+# Next, let the level move. Measure age by $u$, on a time scale $\tau$ and at a pace that may slow as the
+# article grows old. A story that is catching on has a positive *slope* $s$, so $dx = s\,du$. But no trend
+# lasts. So let the slope wander at random, and pull both back towards zero, at rates $\kappa$ and $\rho$:
 #
 # $$
 # dx = (s - \kappa x)\,du, \qquad ds = -\rho s\,du + \text{noise}.
 # $$
 #
-# Here $u$ is the article's age on a time scale $\tau$, and its pace may slow as the article grows old.
-# These equations are linear, so a *Kalman filter* can carry the means and variances of $x$ and $s$ through
-# time. It alternates two steps.
+# We see neither $x$ nor $s$, only clicks. A *Kalman filter* keeps a guess of each, with their variances
+# $V_x$ and $V_s$ and their covariance $C$. Follow one turn of it, leaving out the pulls and the noise.
 #
-# - **Predict.** Move $x$ along its slope, and let the variance grow. The rate now has a mean $m$ and a
-#   variance $v$, which is as much as we would know from $k = m^2/v$ clicks in $N = m/v$ showings.
-# - **Correct.** Add a new *batch* of showings to $N$, and its clicks to $k$. Whatever that does to the level,
-#   the slope follows in proportion to their covariance.
-#
-# For example, let the forecast be 0.05, give or take 0.02. Then 100 showings bring 9 clicks.
+# **Predict.** Over a time $\Delta$ the level becomes $x + s\Delta$. Doubt about the slope turns into doubt
+# about the level, by the rule for the variance of a sum.
 
 # %%
-m, v = 0.05, 0.02**2
-k, N = m**2 / v, m / v
-corrected = (k + 9) / (N + 100)
+g, x, s, step = 0.2, 0.0, 0.2, 0.5
+V_x, C, V_s = 0.03, 0.0, 0.04
 
-# %% tags=["hide-input"]
-nb.say(f"""
-    The forecast is worth {k:g} clicks in {N:g} showings, so the rate becomes {corrected:.3f}. The surprise
-    was upward, so the filter also expects the rate to go on rising for a while. An average of past clicks
-    never does that, however fast it forgets. Here is a story that fades and is then revived.
-""")
+x, V_x, C = x + s * step, V_x + 2 * step * C + step**2 * V_s, C + step * V_s
+print(f"level {x:.2f}, give or take {np.sqrt(V_x):.2f}")
+
+# %% [markdown]
+# **Count.** The rate then has a mean of about $m = g^2 (1 + x)^2$, and a variance of about
+# $v = 4 g^2 m V_x$. A rate measured from $N$ showings has variance $m/N$. So we know as much as if we had
+# seen $N = m/v$ showings, with $k = mN$ clicks.
+
+# %%
+m = (g * (1 + x)) ** 2
+N = m / (4 * g**2 * m * V_x)
+k = m * N
+print(f"rate {m:.3f}, as if from {k:.1f} clicks in {N:.0f} showings")
+
+# %% [markdown]
+# **Correct.** A *batch* of 100 showings brings 9 clicks. Add them to $N$ and $k$, and turn the new rate back
+# into a level. The slope follows by $C / V_x$ times the level's change, as in a regression. The larger
+# counts also mean smaller variances for the next turn.
+
+# %%
+rate = (k + 9) / (N + 100)
+change = np.sqrt(rate) / g - 1 - x
+x, s = x + change, s + C / V_x * change
+print(f"rate {rate:.3f}, level {x:.2f}, slope {s:.2f}")
+
+# %% [markdown]
+# The surprise was upward, so the filter now expects a faster rise. An average of past clicks never does
+# that, however fast it forgets. Here is the whole filter, on a story that fades and is then revived.
 
 # %%
 ages = np.arange(0, 20_000, 200)
@@ -105,9 +121,10 @@ nb.show(
     ax,
     "one-trend",
     f"""An average runs behind a trend. Each line foretells the next batch of 200 showings; the band is
-    one standard deviation. In this one run the filter's typical error is {errors[0]:.3f} and the
+    one standard deviation. The filter's typical error in the click rate is {errors[0]:.3f} here, and the
     window's is {errors[1]:.3f}.""",
     alt="A click rate that falls and revives, with the filter's forecast and a lagging average.",
+    settings=[],
 )
 
 # %% [markdown]
@@ -144,8 +161,8 @@ nb.show(
 rounds, trained = min(paper.horizon, 10**6), {}
 for shape in "sqrt", "exponential", "rise-fall":
     world = db.NewsWorld(horizon=rounds, shape=shape)
-    articles, policy = world.drawn(p.seed, 0), Forecast(world.setting())
-    play_run(articles, policy, seed=p.seed)
+    articles, policy = world.drawn(p.seed, 0), decaying.Forecast(world.setting())
+    studies.simulate(world, lambda setting, made=policy: made, p.seed, 0)
     trained[shape] = articles, policy
 
 # %% tags=["hide-input"]
@@ -171,8 +188,9 @@ nb.show(
     "learnt-prior",
     f"""What Forecast expects of an article that it has never shown (solid), beside the true average
     (dotted), after one run with n = {rounds:,}. It was given no list of shapes. The worst of the
-    three is off by {max(misses):.3f} on average.""",
+    three is off by {max(misses):.3f} in click rate, on average.""",
     alt="Learnt and true average click rates against age, for three decay curves.",
+    settings="horizon",
 )
 
 # %% [markdown]
@@ -196,74 +214,45 @@ nb.show(
 # Every rival is tuned for each world. Ours are not.
 
 # %%
-races = {
-    name: rivals.with_forecast(stored, world, run_count, p.seed) for name, world in worlds.items()
-}
-races["real curves"] = rivals.with_forecast(
+tuned = {k: rivals.with_forecast(stored, world, run_count, p.seed) for k, world in worlds.items()}
+tuned["real curves"] = rivals.with_forecast(
     real.stored, real.scoring, real.runs, real.seed, real.tuning
 )
-stored_unseen = StoredRuns("unseen", stored.fresh)
-starred = {
-    f"{name} ★": rivals.with_forecast(stored_unseen, world, run_count, p.seed)
-    for name, world in unseen.worlds(paper.horizon).items()
-}
-races |= starred
+stored_unseen = studies.StoredRuns("unseen", stored.fresh, checked=stored.checked)
+starred = {f"{name} ★": world for name, world in studies.unseen.worlds(paper.horizon).items()}
+for name, world in starred.items():
+    tuned[name] = rivals.with_forecast(stored_unseen, world, run_count, p.seed)
 
 # %% [markdown]
 # In each world we take Decaying-UCB's [better clock](decaying_stress.ipynb#three-stronger-rivals), and
-# the strongest rival of any kind, which may be Decaying-UCB itself.
+# the strongest rival of any kind, which may be Decaying-UCB itself. Both are picked with hindsight.
 
 # %%
-clock = {name: nb.leaders(race, rival_words.CLOCKS)[0] for name, race in races.items()}
-rival = {name: rival_words.best_rival(race, "Forecast") for name, race in races.items()}
-against_best = {name: race.ratio("Forecast", rival[name]) for name, race in races.items()}
-against_pooled = {name: race.ratio("Forecast", "Pooled") for name, race in races.items()}
+STRONGEST = "the strongest tuned rival"
+races, rival = {}, {}
+for name, each in tuned.items():
+    rival[name] = nb.leaders(each.results, each.chosen)[0]
+    groups = {"Decaying-UCB": rivals.CLOCKS, STRONGEST: [rival[name]]}
+    races[name] = nb.with_best(each.results, groups)
+forecast = nb.record("Forecast", [STRONGEST, "Decaying-UCB", "Pooled"], races, noun="world")
+pooled = nb.record("Pooled", [STRONGEST, "Decaying-UCB", "UCB"], races, noun="world")
 
 # %% tags=["hide-input"]
-losses = [name for name, ratio in against_best.items() if ratio.side(1) > 0]
-lost = {}
-for name in losses:
-    lost.setdefault(rival[name], []).append(rival_words.place(name))
-to_whom = ", and ".join(f"to {label} {' or '.join(places)}" for label, places in lost.items())
-record = f"Against the strongest tuned rival, Forecast {rival_words.record(against_best)}."
-defeats = rival_words.spoken(f"It loses {to_whom}.") if 0 < len(losses) <= 4 else ""
-all_runs = rival_words.runs_in(*races.values())
-left, right = nb.plots.figure(1, 2, height=4.4, sharey=True, sharex=True)
-for ax, ratios, name in (
-    (left, against_best, "the strongest rival's"),
-    (right, against_pooled, "Pooled's"),
-):
-    nb.plots.ranking(ax, ratios, color=nb.plots.BLACK, marker="X")
-    ax.axvline(1, color=nb.plots.BLUE)
-    ax.set(xlabel=f"÷ {name}")
-left.set_xlim(0, None)
+against_best = {name: row[STRONGEST] for name, row in forecast.ratios.items()}
+ax = nb.plots.figure(height=3.2)
+nb.plots.ranking(ax, against_best, color=nb.plots.look("Forecast")["color"], marker="X")
+ax.axvline(1, color=nb.plots.BLACK)
+ax.set(xlabel="Forecast's regret ÷ the strongest rival's", xlim=(0, None))
 nb.show(
-    left,
+    ax,
     "pooled-ratios",
-    f"""{too_short} {record} {defeats} The points are its regret as a multiple of another policy's, with
-    paired 95% intervals over {all_runs}; left of the line, Forecast is better. Rivals are picked with
-    hindsight. The real curves are semi-synthetic.""",
-    alt="Forecast's regret relative to the strongest tuned rival and to Pooled, in twelve worlds.",
+    f"""Forecast against the strongest tuned rival in each world; left of the line, Forecast is better.
+    The real curves are semi-synthetic. {too_short}""",
+    alt="Forecast's regret relative to the strongest tuned rival, in twelve worlds.",
 )
-stores = {"the eight worlds": stored, "real curves": real.stored, "the ★ worlds": stored_unseen}
-nb.table(
-    "pooled-against-rivals",
-    {
-        name: {
-            "runs": race.mean("Pooled").n,
-            "strongest rival": rival[name],
-            "Forecast ÷ it": against_best[name],
-            "Pooled ÷ it": race.ratio("Pooled", rival[name]),
-            "Forecast ÷ Decaying-UCB": race.ratio("Forecast", clock[name]),
-            "Pooled ÷ Decaying-UCB": race.ratio("Pooled", clock[name]),
-        }
-        for name, race in races.items()
-    },
-    f"""Ratios of regret, with paired 95% intervals. Decaying-UCB has its better clock.
-    {rival_words.provenance(stores)}""",
-    corner="world",
-    formats={f"{a} ÷ {b}": ".2f" for a in ("Forecast", "Pooled") for b in ("it", "Decaying-UCB")},
-)
+for name, record in {"forecast-against-rivals": forecast, "pooled-against-rivals": pooled}.items():
+    caption = f"{record.who}'s regret as a multiple of each other policy's; below 1 favours it."
+    nb.table(name, record.ratios, caption, corner="world", formats=".2f")
 
 # %% tags=["hide-input"]
 parts = {name: rivals.ablation(stored, worlds[name], run_count, p.seed) for name in rivals.ABLATED}
@@ -271,35 +260,46 @@ parts["real curves"] = rivals.ablation(real.stored, real.scoring, real.runs, rea
 nb.table(
     "pooled-parts",
     {k: {name: r.ratio(k, "Pooled") for name, r in parts.items()} for k in rivals.ABLATIONS},
-    f"""What Pooled's parts are worth: its regret without each, as a multiple of the whole's
-    ({rival_words.runs_in(*parts.values())}). Without *pooling* its prior is never refitted, without *drift*
-    levels stand still, and without *sqrt* the paper's curve is missing from its list.""",
+    """What Pooled's parts are worth: its regret without each, as a multiple of the whole's. Without
+    *pooling* its prior is never refitted, without *drift* levels stand still, and without *sqrt* the
+    paper's curve is missing from its list.""",
     corner="Pooled",
     formats=".2f",
 )
+
+# %% tags=["referee"]
+stores = {"Eight worlds": stored, "Real curves": real.stored, "★ worlds": stored_unseen}
+nb.say("\n".join(f"- **{name}.** {store.provenance()}" for name, store in stores.items()))
 
 # %% [markdown]
 # ## What to use when
 
 # %% tags=["hide-input"]
+in_full = {
+    "No features": "featureless Decaying-UCB",
+    "Decaying-UCB, global clock": "global-clock Decaying-UCB",
+    "RAW-UCB, small rates": "small-rate RAW-UCB",
+}
 rows = {}
-for name, race in races.items():
-    best = nb.leaders(race)
-    names = [rival_words.spoken(label) for label in best]
+for name, (race, _, settings) in tuned.items():
+    best, strongest = [in_full.get(k, k) for k in nb.leaders(race)], rival[name]
     rows[name] = {
-        "use": " or ".join(names[:3]) + f" or {len(best) - 3} more" * (len(best) > 3),
-        **{k: race.mean(k) for k in ("Forecast", "Pooled")},
-        "Decaying-UCB, better clock": race.mean(clock[name]),
-        "strongest other rival": race.mean(nb.leaders(race, rival_words.OTHERS)[0]),
+        "use": nb.listed(best[:3], word="or"),
+        "Forecast's regret": race.mean("Forecast"),
+        "Pooled's regret": race.mean("Pooled"),
+        "rival's regret": race.mean(strongest),
+        "strongest rival, as tuned": f"{in_full.get(strongest, strongest)} ({settings[strongest]})",
     }
+marked = [name for name, each in tuned.items() if "†" in each.settings[rival[name]]]
 nb.table(
     "what-to-use-when",
     rows,
-    f"""Find the row most like your site. *Use* names the policy with the least regret, then any that
-    cannot be told from it. The numbers are regrets with 95% intervals over {all_runs}. The paper's world
-    has {paper.arms} articles and n = {paper.horizon:,}. All but Forecast and Pooled were tuned for their
-    row, which a live site cannot do; those two were developed on worlds like the ones with no ★. The real
-    curves are semi-synthetic.""",
+    f"""Find the row most like your site. *Use* names the policy that loses the fewest clicks, then up to two
+    that cannot be told from it. A rival needs the settings shown, where memory and scale are shares of the
+    horizon. They were tuned for that row, which a live site cannot do. Forecast and Pooled have none, but
+    were developed on worlds like those with no ★. The paper's world has {paper.arms} articles and
+    {paper.horizon:,} rounds, and the real curves are semi-synthetic.
+    {nb.if_any(marked, "A † marks a value at the edge of those tried.")}""",
     corner="world",
     headline=not too_short,
 )
@@ -312,113 +312,137 @@ nb.table(
 # of articles that resemble each other: a handful gives little to learn from.
 #
 # ## Verdict
+#
+# We set Forecast four targets.
 
 
 # %% tags=["hide-input"]
-def against(policy, labels, names):
-    where = {k: f"{rival_words.place(k)} ({rival_words.runs_in(races[k])})" for k in names}
-    return rival_words.multiples((races[k], policy, labels[k], where[k]) for k in names)
+def target(record, against, limit, names):
+    """A claim that its regret is at most `limit` times that policy's, in each of these worlds."""
+    ratios = {name: row[against] for name, row in record.only(*names).ratios.items()}
+    worst_first = sorted(ratios, key=lambda name: -ratios[name].mean)[:3]
+    said = nb.listed(f"{ratios[name]:.2f} ({name})" for name in worst_first)
+    return {
+        "evidence": f"From the worst down, the ratios are {said}.",
+        "comparisons": {name: nb.at_most(ratio, limit) for name, ratio in ratios.items()},
+    }
 
 
-about = {"shown_in": ["pooled-ratios", "pooled-against-rivals"], "settings": ["horizon"]}
-about_real = about | {"settings": real.settings(), "untested": not_rerun}
-about["untested"] = too_short
+about = {"settings": ["horizon"], "untested": too_short}
+about_real = {"settings": real.settings, "untested": real.untested}
+on_real = nb.times(races["real curves"], "Forecast", rival["real curves"])
 nb.claim(
     "forecast-real-curves",
     "This report",
     "Forecast has at most 0.85 times the regret of the strongest tuned rival on real curves.",
     test="On semi-synthetic curves from the scoring half of the articles.",
-    evidence=against("Forecast", rival, ["real curves"]),
+    evidence=on_real,
+    shown_in=["pooled-ratios", "forecast-against-rivals"],
     comparisons={"Forecast ÷ the strongest rival": nb.at_most(against_best["real curves"], 0.85)},
     **about_real,
 )
-worst = max(worlds, key=lambda name: against_pooled[name].mean)
+
+# %% tags=["hide-input"]
 nb.claim(
     "forecast-against-pooled",
     "This report",
     "Forecast gives up little to Pooled, which is told more.",
     test="In each of the eight worlds it has at most 1.1 times Pooled's regret.",
-    evidence=f"{against('Forecast', {worst: 'Pooled'}, [worst])} That is its worst case.",
-    comparisons={name: nb.at_most(against_pooled[name], 1.1) for name in worlds},
+    shown_in="forecast-against-rivals",
+    **target(forecast, "Pooled", 1.1, worlds),
     **about,
 )
-worst = max(worlds, key=lambda name: against_best[name].mean)
+
+# %% tags=["hide-input"]
 nb.claim(
     "forecast-no-loss",
     "This report",
     "No tuned rival measurably beats Forecast.",
     test="""In each of the eight worlds, the interval for its regret as a multiple of the strongest
     rival's starts at 1 or less.""",
-    evidence=against("Forecast", rival, [name for name in worlds if name in losses] or [worst]),
+    evidence=forecast.against(STRONGEST).only(*worlds),
+    shown_in=["pooled-ratios", "what-to-use-when"],
     comparisons={name: nb.at_most(against_best[name].low, 1) for name in worlds},
     **about,
 )
+
+# %% tags=["hide-input"]
 nb.claim(
     "forecast-unseen-worlds",
     "This report",
     "Forecast holds up in worlds that it was not made for.",
     test="In the three written after it was frozen, it has at most 1.1 times the strongest rival's regret.",
-    evidence=against("Forecast", rival, starred),
-    comparisons={name: nb.at_most(against_best[name], 1.1) for name in starred},
+    shown_in=["pooled-ratios", "forecast-against-rivals"],
+    **target(forecast, STRONGEST, 1.1, starred),
     **about,
 )
 
-busy, quiet = rivals.BUSY, "a tenth of the traffic"
-shaped, margin = ("exponential decay", "rise, then fall"), 1.05
-pooled = {name: race.ratio("Pooled", rival[name]) for name, race in races.items()}
+# %% [markdown]
+# Pooled has four of its own.
+
+# %% tags=["hide-input"]
 nb.claim(
     "pooled-against-decaying-ucb",
     "This report",
     "Pooled has at most 0.6 times the regret of tuned Decaying-UCB.",
     test=f"""In the paper's world, at n = {paper.horizon:,} and {10 * paper.horizon:,}, against the
     better of its two clocks.""",
-    evidence=against("Pooled", clock, busy),
-    comparisons={k: nb.at_most(races[k].ratio("Pooled", clock[k]), 0.6) for k in busy},
+    shown_in="pooled-against-rivals",
+    **target(pooled, "Decaying-UCB", 0.6, rivals.BUSY),
     **about,
 )
+
+# %% tags=["hide-input"]
+quiet = races["a tenth of the traffic"]
 nb.claim(
     "pooled-small-site",
     "This report",
     "Pooled beats tuned UCB on a small site.",
-    test=f"At n = {worlds[quiet].horizon:,}, it has less regret.",
-    evidence=against("Pooled", {quiet: "UCB"}, [quiet]),
-    comparisons={"Pooled ÷ UCB": nb.below(races[quiet].ratio("Pooled", "UCB"), 1)},
+    test=f"At n = {quiet.world.horizon:,}, it has less regret.",
+    evidence=nb.times(quiet, "Pooled", "UCB"),
+    shown_in="pooled-against-rivals",
+    comparisons={"Pooled ÷ UCB": nb.below(quiet.ratio("Pooled", "UCB"), 1)},
     **about,
 )
+
+# %% tags=["hide-input"]
 nb.claim(
     "pooled-other-shapes",
     "This report",
     "Pooled is no worse than the strongest tuned rival with other decay shapes.",
-    test=f"With exponential decay, and with rise then fall, it has at most {margin} times the regret.",
-    evidence=against("Pooled", rival, shaped),
-    comparisons={name: nb.at_most(pooled[name], margin) for name in shaped},
+    test="With exponential decay, and with rise then fall, it has at most 1.05 times the regret.",
+    shown_in="pooled-against-rivals",
+    **target(pooled, STRONGEST, 1.05, ["exponential decay", "rise, then fall"]),
     caveat="Both shapes are on its list of candidates, or nearly so.",
     **about,
 )
+
+# %% tags=["hide-input"]
 nb.claim(
     "pooled-real-curves",
     "This report",
     "Pooled is no worse than the strongest tuned rival on real curves.",
-    test=f"""On semi-synthetic curves from the scoring half of the articles, it has at most {margin}
-    times the regret.""",
-    evidence=against("Pooled", rival, ["real curves"]),
-    comparisons={"Pooled ÷ the strongest rival": nb.at_most(pooled["real curves"], margin)},
+    test="""On semi-synthetic curves from the scoring half of the articles, it has at most 1.05 times
+    the regret.""",
+    evidence=nb.times(races["real curves"], "Pooled", rival["real curves"]),
+    shown_in="pooled-against-rivals",
+    comparisons={"Pooled ÷ its rival": nb.at_most(pooled.ratios["real curves"][STRONGEST], 1.05)},
     **about_real,
 )
+overall = forecast.against(STRONGEST)
+victors = dict.fromkeys(in_full.get(rival[name], rival[name]) for name in overall.losses)
 summary = f"""
-    Our Forecast policy has nothing to tune. {record.replace("Forecast", "it")} {defeats}
-    {against("Forecast", rival, ["real curves"])}
+    Our own policy has nothing to tune. {overall} {nb.if_any(victors, "It is beaten there by {}.")}
+    On semi-synthetic real curves, {on_real}. {too_short} {real.untested}
 """
-nb.in_brief(too_short or f"{summary} {not_rerun}")
-if not (too_short or not_rerun):
-    nb.finding(f"**Learning across articles.** {summary}", about="pooled-ratios")
+nb.in_brief(summary, headline="Learning across articles", about="pooled-ratios")
 
 # %% [markdown]
-# ## Exercise
+# ## Exercises
 #
-# A new article is forecast as 1 click in 10 showings, and then gets no click at all. The leader's index is
-# 0.1, and $L = 4$. Leaving decay aside, when does Forecast stop showing it? What if all rates were ten times
-# smaller, on a site with ten times the visitors?
+# **1.** A new article is forecast as 1 click in 10 showings, and then gets no click at all. The leader's
+# index is 0.1, and $L = 4$. Leaving decay aside, when does Forecast stop showing it? What if all rates were
+# ten times smaller, on a site with ten times the visitors?
 
 # %% tags=["solution"]
 hopeful = 1 + np.sqrt(1 * 4) / 2 + 4 / 2  # the top of the index

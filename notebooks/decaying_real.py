@@ -5,32 +5,39 @@
 #
 # Every curve so far came from a formula. A real story may be ignored overnight, picked up in the
 # morning and revived by a follow-up. Nuno Moniz and Luís Torgo recorded how often news articles were
-# shared on Facebook, every 20 minutes for their first two days {cite:p}`moniz2018`. This chapter
-# compares those curves with the paper's law, and builds a world out of them.
+# shared on Facebook, every 20 minutes for two days {cite:p}`moniz2018`. We compare those curves with the
+# paper's law, and then race on them.
 
 # %%
 import numpy as np
 
 from driftbandits import notebook as nb
-from driftbandits.logs.news_popularity import HOURS, LAWS, LEAST_SHARES, click_curves
-from driftbandits.notebook.kinds import File, Horizon, Profile, Runs, Seed
-from driftbandits.races.families import families
-from driftbandits.studies import rival_words, rivals
+from driftbandits import studies
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-data: File = None  # the publisher's Facebook_Palestine.csv; without it, stored results are shown
-horizon: Horizon = None  # a million
-runs: Runs = None  # 60
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+data: kinds.File = None  # the publisher's Facebook_Palestine.csv, in place of stored results
+horizon: kinds.Horizon = None  # a million
+runs: kinds.Runs = None  # 60
 
 # %%
 p = nb.parameters(globals(), "decaying_real")
-real = rival_words.real(p)
-summary = real.summary
+rivals = studies.rivals
 
 # %% [markdown]
-# ## The data
+# ## From totals to a curve
+#
+# The file holds running totals, with −1 until an article is first seen. Here is a made-up row. Its first
+# total is a backlog, and not 40 shares in 20 minutes, so we take differences only from there.
+
+# %%
+totals = np.array([-1, -1, 40, 42, 43, 49, 58, 61])
+print("shares an hour:", 3 * np.diff(totals[totals >= 0]))
+
+# %% [markdown]
+# This story stalls and then takes off. We do the same for every article that was seen in its first hour.
 #
 # The data set is *News Popularity in Multiple Social Media Platforms*, number 432 in the UCI Machine
 # Learning Repository ([doi:10.24432/C5H029](https://doi.org/10.24432/C5H029), licence CC BY). We use
@@ -39,150 +46,139 @@ summary = real.summary
 # ```sh
 # driftbandits report decaying_real -p data Facebook_Palestine.csv
 # ```
-#
-# The file holds running totals, and an article's first recorded total is a backlog. So we keep the
-# articles that were tracked within their first hour, and take differences from there.
 
-# %% tags=["hide-input"]
-if p.data:
-    nb.say(f"This build reads {nb.verbatim(p.data)}.")
-else:
-    nb.say("""
-        This build was not given the file. It shows **stored results** for `Facebook_Palestine.csv`,
-        which the other parameters do not change.
-    """)
+# %%
+real = studies.real_curves(p)
+summary = real.summary
 nb.say(f"""
-    We keep {summary["articles"]:,} articles, of which {summary["popular"]:,} gain at least
-    {LEAST_SHARES} more shares. Call those *popular*.
+    {real.source} We keep {summary["articles"]:,} articles, of which {summary["popular"]:,} gain at least
+    {studies.LEAST_SHARES} more shares. Call those *popular*.
 """)
 
 # %% [markdown]
 # ## How real articles fade
+#
+# In [the paper's law](decaying_model.ipynb), an article with level $m$ and time scale $h$ has the rate
+# $m / \sqrt{1 + \text{age}/h}$. That predicts two things. The average article should fade along such a
+# curve, and not like $m\,e^{-\text{age}/h}$, say. And each article should peak at birth.
+
+# %%
+edges, fits = np.array(studies.HOURS), summary["fits"]
+by_age = [nb.stats.Estimate(mean, low, high, int(n)) for mean, low, high, n in summary["by_age"]]
+late = nb.stats.proportion(np.repeat(edges[:-1] >= 6, summary["peaks"]))
 
 # %% tags=["hide-input"]
-edges = np.array(HOURS)
-by_age = [nb.stats.Estimate(*row) for row in summary["by_age"]]
-average, peaks = nb.plots.figure(1, 2)
+average, peaks = nb.plots.figure(1, 2, height=3.2)
 dots = {"color": nb.plots.BLACK, "marker": "o", "linestyle": ""}
 nb.plots.points(average, (edges[1:] + edges[:-1]) / 2, by_age, "data", **dots)
-hours = np.linspace(1, 48, 100)
-looks = [(nb.plots.BLUE, "-"), (nb.plots.ORANGE, "--")]
-for (name, law), (colour, dashes) in zip(LAWS.items(), looks, strict=True):
-    fitted = law(hours, *summary["fits"][name]["parameters"])
-    nb.plots.line(average, hours, fitted, color=colour, linestyle=dashes, label=name)
-average.set(
-    xlabel="age (hours)", ylabel="shares an hour", ylim=(0, None), title="The average article"
-)
-widths = np.diff(edges)
+hours, widths = np.linspace(1, 48, 100), np.diff(edges)
+for (name, law), dashes in zip(studies.LAWS.items(), ["-", "--"], strict=True):
+    average.plot(hours, law(hours, *fits[name]["parameters"]), dashes, label=name)
+average.set(xlabel="age (hours)", ylabel="shares an hour", ylim=(0, None), title="The average")
 peaks.bar(edges[:-1], summary["peaks"] / widths, widths, align="edge", color=nb.plots.GREY)
-peaks.set(
-    xlabel="age at the peak (hours)", ylabel="articles per hour of age", title="When each one peaks"
-)
+peaks.set(xlabel="age at peak (hours)", ylabel="articles per hour of age")
+peaks.set(title=f"{late.mean:.0%} peak after hour 6")
 nb.plots.legend(average)
-late = nb.stats.proportion(np.repeat(edges[:-1] >= 6, summary["peaks"]))
-fit = {name: found["r2"] for name, found in summary["fits"].items()}
-nb.show(
-    average,
-    "real-fading",
-    f"""Left: mean shares an hour, with 95% intervals over {summary["articles"]:,} articles. Fitted to
-    the 20-minute means, the paper's square-root law has R² = {fit["square root"]:.2f} and an
-    exponential {fit["exponential"]:.2f}. Right: of the {late.n:,} popular articles, {late:.0%} peak
-    after hour 6; the paper's curve peaks at birth, though noise and the time of day also move a
-    measured peak. Data: Moniz and Torgo.""",
-    alt="Mean shares an hour against age with two fitted curves, and a histogram of the age at the peak.",
-)
+caption = """How the average article fades, with two fitted laws (left), and when the popular ones peak
+    (right). Data: Moniz and Torgo."""
+alt = "Mean shares an hour against age with two fitted curves, and a histogram of the age at the peak."
+nb.show(average, "real-fading", caption, alt=alt, unit="article", settings=[])
 
-# %% tags=["hide-input"]
-if real.gains is not None:
-    curves = click_curves(real.gains)
-    ax = nb.plots.figure(height=2.8)
-    picks = np.random.default_rng(p.seed).permutation(len(curves))[:8]
-    ax.plot(np.linspace(1, 48, curves.shape[1]), curves[picks].T, linewidth=1)
-    ax.set(xlabel="age (hours)", ylabel="click rate")
-    nb.show(
-        ax,
-        "sample-curves",
-        f"{len(picks)} of the smoothed curves, drawn at random. Each line is one article.",
-        alt="Single articles' click rates against their age.",
-    )
+# %%
+nb.say(f"""
+    The square root explains {fits["square root"]["r2"]:.0%} of the variance of the 20-minute means, and
+    the exponential {fits["exponential"]["r2"]:.0%}. And {late.mean:.0%} of popular articles peak after
+    their sixth hour (95% interval {late.low:.0%} to {late.high:.0%}), though noise and the time of day
+    also move a measured peak.
+""")
 
 # %% [markdown]
 # ## A semi-synthetic world
 #
-# We smooth each popular article's curve with a Gaussian of two hours, which favours no policy's
-# features. We scale the curves so that the 99th percentile becomes a click rate of 0.15, and cap them
-# there. A run lasts ten days and draws 100 articles: 20 at the start and the others at random times.
-# Each retires when its curve ends.
+# A policy can have the wrong law and still choose well. To find out, we turn shares into click rates:
+#
+# 1. Smooth each popular article's curve with a Gaussian of two hours, which favours no policy's features.
+# 2. Scale the curves so that the 99th percentile becomes a click rate of 0.15, and cap them there.
+# 3. Draw 100 articles for a run of ten days: 20 at the start and the others at random times. Each
+#    retires when its curve ends.
 #
 # This world is **semi-synthetic**. Shares are not clicks, nobody counted how often an article was seen,
 # and the pool was chosen for being popular. The shapes are real; the visitors are not.
-#
-# The policies and their tuning are [as before](decaying_stress.ipynb), except that there is no true time
-# scale to give Decaying-UCB and D-LinUCB, so that is tuned too. Half of the articles serve for tuning and
-# the other half for scoring. RAW-UCB assumes that rates never rise, and these do.
-
-# %%
-race, chosen = rivals.tuned_race(real.stored, real.scoring, real.runs, real.seed, real.tuning)
-clock, rival = nb.leaders(race, rival_words.CLOCKS)[0], nb.leaders(race, rival_words.OTHERS)[0]
-ratio = race.ratio(clock, rival)  # the better clock against the strongest rival
 
 # %% tags=["hide-input"]
-ladders = families(real.scoring)
-labels = list(ladders)
-settings = {k: rival_words.tuned_to(chosen[k], ladders[k]) for k in labels}
-outcome, run_count = rival_words.spoken(nb.times(race, clock, rival)), rival_words.runs_in(race)
-nb.show(
-    rival_words.rankings({"real curves": race}, labels),
-    "real-ranking",
-    f"""On the scoring articles, {outcome}. The points are regrets at n = {real.scoring.horizon:,},
-    {rival_words.over(race)}. They are for this pool of articles, which the runs
-    share. {real.stored.provenance()}""",
-    alt="The tuned policies ranked by regret on real attention curves.",
-)
-nb.table(
-    "real-regrets",
-    {k: {"regret": race.mean(k), "tuned to": settings[k]} for k in labels},
-    f"""Each policy's regret over {run_count}, and the setting that the tuning articles chose.
-    {rival_words.edge_note(settings.values())}""",
-    corner="policy",
-)
+if real.gains is not None:  # single curves are not among the stored results
+    curves = np.random.default_rng(p.seed).permutation(studies.click_curves(real.gains))[:8]
+    ax = nb.plots.figure(height=2.8)
+    ax.plot(np.linspace(1, 48, curves.shape[1]), curves.T, linewidth=1)
+    ax.set(xlabel="age (hours)", ylabel="click rate")
+    caption = "Some of the smoothed curves, drawn at random. Each line is one article."
+    nb.show(ax, "sample-curves", caption, alt="Articles' click rates against age.", settings=[])
 
 # %% [markdown]
-# ## Verdict
+# ## The race
+#
+# The policies and their tuning are [as before](decaying_stress.ipynb), but there is no true time scale to
+# give Decaying-UCB and D-LinUCB, so that is tuned too. Half of the articles serve for tuning. On the other
+# half we count *regret*, the clicks lost against always showing the best article. RAW-UCB assumes that
+# rates never rise, and these do.
 
-# %% tags=["hide-input"]
-compared = dict.fromkeys([rival, nb.leaders(race, rival_words.CURVELESS)[0], "UCB"])
-evidence = rival_words.multiples((race, clock, label, "") for label in compared)
+# %%
+tuned = rivals.tuned_race(real.stored, real.scoring, real.runs, real.seed, real.tuning)
+race = tuned.results
+
+axes = studies.rankings({f"n = {real.scoring.horizon:,} rounds": race}, list(race))
+caption = "Regret on the scoring articles. Every run draws from this one pool."
+alt = "The tuned policies' regrets on real attention curves."
+nb.show(axes, "real-ranking", caption, alt=alt, settings=real.settings)
+
+# %% tags=["referee"]
+rows = {label: {"regret": race.mean(label), "tuned to": tuned.settings[label]} for label in race}
+caption = (
+    f"Regrets, and what the tuning articles chose. {studies.edge_note(tuned.settings.values())}"
+)
+nb.table("real-regrets", rows, caption, corner="policy", settings=real.settings)
+nb.say(real.stored.provenance())
+
+# %% [markdown]
+# In the stored results, the two UCBs that only forget do best, though they trailed in most of the synthetic
+# worlds.
+#
+# ## Verdict
+#
+# The paper expects its algorithm to win on real traffic. We give it the
+# [better of its two clocks](decaying_stress.ipynb#three-stronger-rivals), and set it against the
+# strongest of the others.
+
+# %%
+duel, rival = (
+    nb.with_best(race, {"Decaying-UCB": rivals.CLOCKS}),
+    nb.leaders(race, rivals.OTHERS)[0],
+)
+result = f"{nb.times(duel, 'Decaying-UCB', rival)}, its strongest tuned rival."
 nb.claim(
     "real-traffic",
     "Paper 1",
     "The algorithm should beat others on real traffic.",
     test="On semi-synthetic curves from real shares, its better clock beats the strongest tuned rival.",
-    evidence=f"{evidence.removesuffix('.')} ({run_count}).",
+    evidence=f"{result} Against the paper's own rival, {nb.times(duel, 'Decaying-UCB', 'UCB')}.",
     shown_in=["real-ranking", "real-regrets"],
-    comparisons={"Decaying-UCB ÷ the strongest rival": nb.below(ratio, 1)},
-    settings=real.settings(),
-    untested=rival_words.not_rerun(p),
+    comparisons={f"Decaying-UCB ÷ {rival}": nb.below(duel.ratio("Decaying-UCB", rival), 1)},
+    settings=real.settings,
+    untested=real.untested,
 )
-result = f"""
-    In a semi-synthetic world of real attention curves, against the strongest tuned rival, {outcome}
-    ({run_count}). {rival_words.not_rerun(p)}
-"""
-nb.in_brief(f"{late.mean:.0%} of popular articles peak after their sixth hour. {result}")
-nb.finding(f"**Real articles.** {result}", about="real-traffic")
+brief = f"In a semi-synthetic world of real attention curves, {result} {real.untested}"
+nb.in_brief(brief, headline="Does it win on real articles?", about="real-traffic")
 
 # %% [markdown]
-# ## Exercise
+# ## Exercises
 #
-# Decaying-UCB has features, and a policy that forgets has none. What can forgetting do that a fitted
-# curve cannot? What do the races against *No features* and D-LinUCB say?
+# **1.** What can forgetting do that a fitted curve cannot? What do the races against *No features* and
+# D-LinUCB say?
 
 # %% tags=["solution"]
-gap = race.difference("Decaying-UCB", "No features")
+pair = race.renamed({"Decaying-UCB": "Decaying-UCB", "its featureless version": "No features"})
 nb.say(f"""
-    All the paper's features flatten with age. Once an old article has been judged, its features
-    hardly move, so its bonus hardly grows and a revival goes unseen. Forgetting makes the bonus
-    grow back whatever the age. Here {nb.ahead("Decaying-UCB", "its featureless version", gap)}.
-    Features and forgetting can also be joined:
-    {nb.times(race, "D-LinUCB", "Decaying-UCB")}.
+    All the paper's features flatten with age, so an old article's bonus hardly grows and a revival goes
+    unseen. Forgetting makes the bonus grow back at any age. Here {nb.versus(pair, *pair)}. With both
+    features and forgetting, {nb.times(race, "D-LinUCB", "Decaying-UCB")}.
 """)

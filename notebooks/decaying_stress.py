@@ -4,77 +4,37 @@
 # *Does Decaying-UCB still win against stronger rivals, and when its assumptions are wrong?*
 #
 # In [the news experiment](decaying_experiment.ipynb), Decaying-UCB is handed the true decay curve and
-# its typical time scale, and its main rival remembers everything for ever. An engineer would know
-# neither curve nor scale, and would try something simpler first: keep UCB, but let old clicks expire.
-# A researcher would ask for the best published rivals. This chapter sets both of those harder tests.
+# its time scale, and its main rival remembers everything for ever. An engineer would know neither, and
+# would try something simpler first: keep UCB, but let old clicks expire. A researcher would ask for
+# the best published rivals. We set both tests.
 
 # %%
 import numpy as np
 
+from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.decaying.articles import SHAPES, decay
-from driftbandits.notebook.kinds import Horizon, Policies, Profile, Runs, Seed, Worlds
-from driftbandits.races.families import families, quarter, tuning_runs
-from driftbandits.studies import rival_words, rivals
-from driftbandits.studies.entrants import Entrants
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = None  # a million if the runs are stored, and otherwise what the profile affords
-runs: Runs = None  # 30, which are stored
-policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
-worlds: Worlds = "both"  # yours races here unless this is "evolving"
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = None  # a million if the runs are stored, or what the profile affords
+runs: kinds.Runs = None  # 30, which are stored
+policy: kinds.Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
+worlds: kinds.Worlds = "both"  # yours races here unless this is "evolving"
 
 # %%
 p = nb.parameters(globals(), "decaying_stress")
-stored, variations, run_count = rival_words.synthetic(p)
+stored, variations, run_count, too_short = studies.eight_worlds(p)
+rivals = studies.rivals
 paper = variations[rivals.PAPER]
-too_short = rival_words.too_short(p, paper)  # empty at the full size
 
 # %% [markdown]
-# ## Where the two papers sit
-#
-# Bandits that change are sorted by what may change, and by what causes it.
-#
-# In **non-stationary** bandits any rate may move either way, so old evidence must go. A policy can
-# discount it or keep a window {cite:p}`garivier2011`, do the same in a regression {cite:p}`russac2019`,
-# or restart when a test detects a change {cite:p}`besson2022`.
-#
-# In **rotting** bandits rates only fall. They are *rested* if an arm wears out by being shown
-# {cite:p}`levine2017`, and *restless* if it fades whether shown or not. One policy serves for both
-# {cite:p}`seznec2020`. An arm that looked poor cannot have improved, so it can wait until the leader
-# falls to its level.
-#
-# In **mortal** bandits arms arrive and expire, so exploring never ends {cite:p}`chakrabarti2008`.
-#
-# The first paper {cite:p}`komiyama2014` has restless rotting arms that keep arriving, as mortal ones
-# do, and it predates the rotting papers above. It assumes more than they do: each rate is a mix of
-# known curves. That lets it predict an article that it is not showing.
-#
-# The second paper {cite:p}`deshpande2019` fits none of the three. Its rates stand still while its
-# *audience* moves, and the policy's own clicks move it. Its nearest relative is the bandit with
-# positive externalities {cite:p}`shah2018`. Forgetting is no help there, because old evidence stays true.
-#
 # ## Three ways to forget
 #
-# Each has a *memory* of $w$ rounds, which we give as a share of the horizon.
-#
-# - **Sliding UCB** is UCB on the last $w$ rounds only.
-# - **Discounted UCB** multiplies all counts by $e^{-1/w}$ in every round. An article that is not shown
-#   keeps its average, but its count shrinks and its bonus grows until it gets another try.
-# - **Discounted Thompson** draws each rate from a Beta distribution built on those shrinking counts,
-#   and shows the largest draw. We tune the `misses` in its prior and the `weight` of a showing too.
-#   To save time it draws 20,000 times in a run and keeps each draw until the next.
-#
-# All three are standard. With faded counts of $k$ clicks in $N$
-# showings, and of $T$ rounds in all, Discounted UCB shows the article with the largest
-#
-# $$
-# \frac{k}{N} + c \sqrt{\frac{\log T}{N}}.
-# $$
-#
-# To see forgetting at work, take a memory of three rounds and an article that stops being clicked.
+# An article is clicked three times, and then no more. Its lifetime average, $k$ clicks in $N$ showings,
+# is slow to notice. So give the average a *memory* of $w$ rounds. We can *slide*, and count only the
+# last $w$. Or we can *discount*, and multiply $k$ and $N$ by $e^{-1/w}$ in every round.
 
 # %%
 clicks, w = [1, 1, 1, 0, 0, 0], 3
@@ -82,340 +42,319 @@ k, N, averages = 0, 0, {}
 for t, click in enumerate(clicks, start=1):
     k, N = np.exp(-1 / w) * k + click, np.exp(-1 / w) * N + 1
     seen = clicks[:t]
-    averages[t] = {"lifetime": np.mean(seen), "discounted": k / N, "sliding": np.mean(seen[-w:])}
+    averages[t] = {"lifetime": np.mean(seen), "sliding": np.mean(seen[-w:]), "discounted": k / N}
 
-# %% tags=["hide-input"]
-nb.table(
-    "three-averages",
-    {t: {"click": clicks[t - 1]} | row for t, row in averages.items()},
-    "Three averages of the same clicks. Those that forget are quicker to follow the fall.",
-    corner="round",
-    formats=dict.fromkeys(averages[1], ".2f"),
-)
+caption = "Three averages of three clicks and then three misses, with a memory of three rounds."
+nb.table("three-averages", averages, caption, corner="round", formats=".2f", settings=[])
 
 # %% [markdown]
+# Both follow the fall sooner. With such counts, and $T$ remembered rounds in all, **Sliding UCB** and
+# **Discounted UCB** {cite:p}`garivier2011` show the article with the largest
+#
+# $$
+# \frac{k}{N} + c \sqrt{\frac{\log T}{N}},
+# $$
+#
+# where $c$ says how much to explore. An article that is not shown loses count, so its bonus grows until
+# it gets another try. **Discounted Thompson** draws each rate from a Beta distribution built on the
+# discounted counts, and shows the largest draw.
+#
 # ## Three stronger rivals
 #
 # **RAW-UCB** {cite:p}`seznec2020` needs no memory to be chosen. If a rate never rises, an upper bound
-# on its recent average also bounds it now. So take the least such bound over an article's last
-# $h = 1, 2, 4, \ldots$ showings, which had $k_h$ clicks:
+# on any recent average also bounds it now. So in round $t$, take the least such bound over an article's
+# last $h = 1, 2, 4, \ldots$ showings, which had $k_h$ clicks:
 #
 # $$
 # \min_h \; \frac{k_h}{h} + c \sqrt{\frac{\log t}{h}}.
 # $$
 #
-# We run its efficient form, whose windows move in steps of $h/2$. That bonus is wide for rare clicks, so
-# we also try a bound for **small rates**, which is our addition: $(k_h + L + \sqrt{L(2k_h + L)})/h$
-# with $L = c \log t$.
+# Try an article whose rate fell from 0.2 to 0.05, 200 showings ago.
+
+# %%
+past = np.repeat([0.2, 0.05], [1000, 200])  # expected clicks, the latest last
+bounds = {h: past[-h:].mean() + 0.2 * np.sqrt(np.log(10_000) / h) for h in (4, 32, 128, 256, 1024)}
+caption = "The bound from the last h showings, in round 10,000 with c = 0.2."
+nb.table("windows", {"bound": bounds}, caption, corner="h", formats=".3f", settings=[])
+
+# %% [markdown]
+# Short windows are unsure, and long ones are out of date. The least bound lies between.
 #
-# **Gamma-Poisson** {cite:p}`agarwal2009` tracks a click rate with fading counts. We give all articles one
-# curve, $f = (1 + \text{age}/\text{scale})^{-1/2}$, and count a showing as $f$ of a fresh one. Let $A$ be
-# an article's faded clicks plus 2, and $G$ its faded showings plus a tuned number of prior `showings`.
-# Its index is
+# **Gamma-Poisson** {cite:p}`agarwal2009` also keeps discounted counts. We give all articles one curve,
+# $f = (1 + \text{age}/\text{scale})^{-1/2}$, and count a showing as $f$ of a fresh one. With $A$ clicks in
+# $G$ such showings, a prior included, it ranks articles by
 #
 # $$
 # f \cdot \frac{A + c \sqrt{A}}{G}.
 # $$
 #
-# The shared curve, the prior and this index are our additions to the published model. Its tuning starts
-# from the true time scale and a prior near the true mean rate.
-#
 # **D-LinUCB** {cite:p}`russac2019` is a regression that discounts old rounds. We give each article its
-# own, on the paper's three features, so it both fits a curve and forgets. We tune its ridge penalty
-# too, and replace its theoretical multiplier with $c \sqrt{\log T}$. To save time it rescores the
-# waiting articles 4,000 times in a run, and the shown one in every round.
+# own, on the paper's three decay features, so it both fits a curve and forgets.
 #
-# We also add two versions of Decaying-UCB. **No features** has only the constant, which shows what
-# the features contribute. **Global clock** feeds the multiplier the round, as the paper's text does,
-# where its Algorithm 1 has the article's age. A world's *better clock* is whichever of those two
-# readings has less regret there.
+# Decaying-UCB gets every chance too. Its bonus grows with a *clock*, which is the article's age in the
+# paper's Algorithm 1 and the round in its text. We race both, and in each world count its *better clock*.
 #
+# :::{admonition} What we changed in the rivals
+# :class: dropdown
+# - **Discounted Thompson** has a tuned number of `misses` in its prior, and a tuned `weight` for a
+#   showing. To save time it draws 20,000 times in a run, and keeps each draw until the next.
+# - **RAW-UCB** runs in its efficient form, whose windows move in steps of $h/2$. Its bonus is wide for rare
+#   clicks, so we add a bound for *small rates*: $(k_h + L + \sqrt{L(2k_h + L)})/h$ with $L = c \log t$.
+# - **Gamma-Poisson's** shared curve, prior and index are our additions. The prior is 2 clicks in a tuned
+#   number of `showings`. Its tuning starts from the true time scale, and near the true mean rate.
+# - **D-LinUCB** has a tuned ridge penalty, and $c \sqrt{\log T}$ for its theoretical multiplier. To save
+#   time it rescores the waiting articles 4,000 times in a run, and the shown one in every round.
+# :::
+#
+# ## A fair race
+#
+# A badly tuned rival proves nothing, so one rule tunes them all. Each parameter sits on a *ladder* of
+# values. From a fixed start, move to the neighbouring setting with the least *regret*, the clicks lost
+# against always showing the best article. Stop when none is better, and then race on fresh runs.
+#
+# :::{admonition} The ladders
+# :class: dropdown
+# $c$ moves in steps of $\sqrt2$, finer than the paper's grid; the memory in steps of 2; time scales in
+# steps of 4; and the features from 1 to 16. A neighbour differs by one rung in one parameter or two. For
+# Gamma-Poisson and D-LinUCB the only pair is $c$ and the prior's strength, in the same direction. Tuning
+# has a quarter as many runs as the race, and worlds of over a million rounds have half as many of both.
+# A memory or scale of 1000 stands for no forgetting or no decay, so those ladders end there.
+# :::
+
+# %%
+tuned = {k: rivals.tuned_race(stored, world, run_count, p.seed) for k, world in variations.items()}
+races = {name: each.results for name, each in tuned.items()}
+
+home, chosen = races[rivals.PAPER], tuned[rivals.PAPER].settings
+rows = {label: {"regret": home.mean(label), "tuned to": chosen[label]} for label in home}
+caption = f"""The paper's world, with n = {paper.horizon:,} rounds. Memory and scale are shares of n.
+    *No features* is Decaying-UCB with only a constant. {studies.edge_note(chosen.values())}"""
+nb.table("tuned-race", rows, caption, corner="policy")
+
+# %% [markdown]
 # ## Eight worlds
 #
-# We take the paper's world and change one thing at a time: the traffic (down and up tenfold), the
-# curve (two others), the arrival times (random), retirement (after a tenth of the run) and the rates
-# (divided by ten). Decaying-UCB keeps its square-root features throughout.
+# Now change one thing at a time: the traffic (down and up tenfold), the curve (two others), the arrival
+# times (random), retirement (after a tenth of the run) and the rates (divided by ten). Decaying-UCB keeps
+# its square-root features throughout, and every policy is tuned afresh.
 
 # %% tags=["hide-input"]
-ages = np.linspace(0, 8, 200)
-ax = nb.plots.figure(height=2.6)
-looks = [(nb.plots.BLUE, "-"), (nb.plots.ORANGE, "--"), (nb.plots.GREEN, "-.")]
-for name, (colour, dashes) in zip(["sqrt", "exponential", "rise-fall"], looks, strict=True):
-    heights = [decay(SHAPES[name], age) for age in ages]
-    nb.plots.line(ax, ages, heights, color=colour, linestyle=dashes, label=name)
-ax.set(xlabel="age ÷ time scale", ylabel="share of the peak rate")
+ax, ages = nb.plots.figure(height=2.6), np.linspace(0, 8, 200)
+for shape, dashes in {"sqrt": "-", "exponential": "--", "rise-fall": "-."}.items():
+    heights = [decaying.decay(decaying.SHAPES[shape], age) for age in ages]
+    ax.plot(ages, heights, dashes, label=shape)
+ax.set(xlabel="age ÷ time scale", ylabel="share of peak rate")
 nb.plots.legend(ax)
-nb.show(
-    ax,
-    "decay-shapes",
-    """The paper's square root fades far more slowly than our two other curves. The last is an
-    article that has to warm up.""",
-    alt="A slowly falling curve, a quickly falling one, and one that rises before it falls.",
-)
-
-# %% [markdown]
-# Every policy is tuned afresh in every world, by one rule. Its parameters sit on ladders: $c$ in steps
-# of $\sqrt2$, finer than the paper's grid; the memory in steps of 2; time scales in steps of 4; and 1 to 16
-# features. From a fixed start it moves to the best neighbouring setting until none is better. A neighbour
-# differs by one rung in one parameter or two. Gamma-Poisson and D-LinUCB have so many that we try only
-# one kind of pair: $c$ and the prior's strength, in the same direction. Tuning has its own runs.
-# Worlds of over a million rounds get half as many runs as the others.
+caption = "The paper's square root, a curve that fades far faster, and one that has to warm up."
+alt = "A slowly falling curve, a quickly falling one, and one that rises before it falls."
+nb.show(ax, "decay-shapes", caption, alt=alt, settings=[])
 
 # %%
-races, chosen = {}, {}
-for name, world in variations.items():
-    races[name], chosen[name] = rivals.tuned_race(stored, world, run_count, p.seed)
+yours = studies.Entrants(p, "decaying")
+joined = {name: yours.join(name, race, home, studies.quarter) for name, race in races.items()}
+versions = {"Decaying-UCB": rivals.CLOCKS, "RAW-UCB": rivals.BOUNDS}
+drawn = {name: nb.with_best(race, versions) for name, race in joined.items()}
+
+# %% tags=["hide-input"]
+labels = ["Decaying-UCB", "UCB", *rivals.FORGETFUL, "RAW-UCB", "Gamma-Poisson", "D-LinUCB"]
+axes = studies.rankings(drawn, [*labels, *yours.among(*joined.values())])
+caption = "Regret in each world. Decaying-UCB has its better clock, and RAW-UCB its better bound."
+nb.show(axes, "eight-worlds", caption, alt="A panel for each world, with each policy's regret.")
+
+# %% [markdown]
+# Two comparisons sum that up. The engineer's is with the best of the three policies that only forget,
+# and the researcher's is with the strongest rival of any kind.
 
 # %%
-yours, labels = Entrants(p, "decaying"), list(families(paper))
-with_yours = {k: yours.join(k, race, labels, quarter) for k, race in races.items()}
+FORGETS, STRONGEST = "the best that only forgets", "its strongest tuned rival"
+groups = {"Decaying-UCB": rivals.CLOCKS, FORGETS: rivals.FORGETFUL, STRONGEST: rivals.OTHERS}
+duels = {name: nb.with_best(race, groups) for name, race in races.items()}
+overall = nb.record("Decaying-UCB", [FORGETS, STRONGEST], duels, noun="world")
+strongest = {name: nb.leaders(race, rivals.OTHERS)[0] for name, race in races.items()}
+
+rows = {name: row | {"which is": strongest[name]} for name, row in overall.ratios.items()}
+caption = """Decaying-UCB's regret as a multiple of each rival's; below 1 favours it. The clock and the
+    rivals are picked with hindsight."""
+nb.table("against-forgetting", rows, caption, corner="world", formats=".2f")
 
 # %% [markdown]
-# In each world we compare Decaying-UCB, on its better clock, with the best of the three policies that
-# only forget, and with the strongest rival of any kind.
+# The paper claims its advantage for heavy traffic, so we judge it in its own world and with ten times
+# the visitors. It tried only Random, UCB and Exp3.S; RAW-UCB and D-LinUCB were published later.
 
 # %%
-clock = {name: nb.leaders(race, rival_words.CLOCKS)[0] for name, race in races.items()}
-forgetful = {name: nb.leaders(race, rival_words.FORGETFUL)[0] for name, race in races.items()}
-strongest = {name: nb.leaders(race, rival_words.OTHERS)[0] for name, race in races.items()}
-to_forgetful = {name: race.ratio(clock[name], forgetful[name]) for name, race in races.items()}
-ratios = {name: race.ratio(clock[name], strongest[name]) for name, race in races.items()}
-
-# %% tags=["hide-input"]
-record = f"Against its strongest tuned rival, Decaying-UCB {rival_words.record(ratios)}."
-easier = f"Against the best that only forgets, it {rival_words.record(to_forgetful)}."
-all_runs, spread = rival_words.runs_in(*races.values()), rival_words.over(*races.values())
-own = yours.among(*with_yours.values())
-your_runs = " Yours is always computed afresh; its run counts are under Your policy." * bool(own)
-drawn = {
-    name: race.renamed({k: k for k in race} | {"RAW-UCB": nb.leaders(race, rival_words.BOUNDS)[0]})
-    for name, race in with_yours.items()
-}
-left_out = "No features", rival_words.SMALL_RATES
-nb.show(
-    rival_words.rankings(drawn, [k for k in labels if k not in left_out] + own),
-    "eight-worlds",
-    f"""{record} That is on its better clock. The points are regrets, {spread}, and RAW-UCB has its
-    better bound. The paper's world has n = {paper.horizon:,}, and tunes on
-    {nb.count(tuning_runs(paper, run_count), "run")} of each setting. {stored.provenance()}
-    {your_runs}""",
-    alt="Eight panels, one for each world, ranking the policies by regret.",
+busy = {f"n = {variations[name].horizon:,}": name for name in rivals.BUSY}
+at = [f"At {n}, {nb.times(duels[k], 'Decaying-UCB', strongest[k])}." for n, k in busy.items()]
+elsewhere = set(overall.against(STRONGEST).losses) - set(rivals.BUSY)
+nb.claim(
+    "beats-forgetting",
+    "Paper 1",
+    "With heavy traffic, Decaying-UCB beats other algorithms.",
+    test=f"""With its better clock it beats the strongest tuned rival in the paper's world, at
+    {nb.listed(busy)}. A loss in any of our other worlds is a caveat.""",
+    evidence=" ".join(at),
+    shown_in=["against-forgetting", "eight-worlds"],
+    comparisons={n: nb.below(overall.ratios[name][STRONGEST], 1) for n, name in busy.items()},
+    caveat=overall if elsewhere else None,
+    untested=too_short,
 )
-nb.table(
-    "against-forgetting",
-    {
-        name: {
-            "Decaying-UCB's regret": race.mean(clock[name]),
-            "÷ the best that forgets": to_forgetful[name],
-            "÷ the strongest rival's": ratios[name],
-            "strongest rival": strongest[name],
-        }
-        for name, race in races.items()
-    },
-    f"""A ratio below 1 favours Decaying-UCB. {easier} The ratios are paired, {spread}. The
-    clock and the rivals are picked with hindsight.""",
-    corner="world",
-    formats={"÷ the best that forgets": ".2f", "÷ the strongest rival's": ".2f"},
-)
-
-# %% [markdown]
-# The same runs say what the features contribute, and whether the clock matters.
-
-# %% tags=["hide-input"]
-versions = {"÷ no features'": "No features", "÷ global clock's": rival_words.GLOBAL_CLOCK}
-against = {
-    name: {column: race.ratio("Decaying-UCB", label) for column, label in versions.items()}
-    for name, race in races.items()
-}
-clock_wins = [name for name, row in against.items() if row["÷ global clock's"].side(1) > 0]
-clocks = f"The global clock {rival_words.tally('is measurably better', clock_wins, len(races))}."
-nb.table(
-    "against-versions",
-    against,
-    f"""Decaying-UCB's regret with the age clock, as a multiple of its two other versions'
-    ({all_runs}). {clocks}""",
-    corner="world",
-    formats=".2f",
-)
-
-# %% [markdown]
-# Here is what the tuning chose; a site would have to find its own. A memory near 1 means
-# that forgetting hardly helps, and Sliding UCB with a memory of 1 or more is plain UCB. A memory or scale
-# of 1000 stands for no forgetting or no decay, so those ladders end there. One feature ends its ladder
-# too, because *No features* has its own entry.
-
-# %% tags=["hide-input"]
-ladders, values = families(paper), []
-for name, who, shown in [
-    ("tuned-settings", "Each policy's", ("UCB", "Decaying-UCB", *rival_words.FORGETFUL)),
-    ("tuned-versions", "The two other versions'", versions.values()),
-    ("tuned-rivals", "Each stronger rival's", (*rival_words.BOUNDS, "Gamma-Poisson", "D-LinUCB")),
-]:
-    rows = {
-        world: {k: rival_words.tuned_to(policies[k], ladders[k]) for k in shown}
-        for world, policies in chosen.items()
-    }
-    values += [value for row in rows.values() for value in row.values()]
-    nb.table(name, rows, f"{who} tuned setting in each world.", corner="world")
-nb.say(rival_words.edge_note(values))
 
 # %% [markdown]
 # ## Is one shared curve enough?
 #
-# The paper's reason for fitting a curve to each article is that "a constant decay factor" is
-# "inaccurate": the decay "varies largely among arms". It runs no policy with a shared one. Its own world
-# should suit the argument, since every article there draws its own time scale.
+# The paper fits a curve to each article because "a constant decay factor" is "inaccurate": the decay
+# "varies largely among arms". But it runs no policy with a shared one. Its own world should suit the
+# argument, since every article there draws its own time scale.
 #
-# Gamma-Poisson is such a policy. But it also forgets, which lets an article drift away from the shared
-# curve. So we tune it a second time with no forgetting, to see the curve alone.
+# Gamma-Poisson is such a policy. It also forgets, which lets an article drift away from the shared curve.
+# So in the two busy worlds we tune it once more with no forgetting, to see the curve alone.
 
 # %%
-alone = {
-    k: rivals.shared_curve_alone(stored, variations[k], run_count, p.seed) for k in rivals.BUSY
-}
-to_shared = {name: race.ratio(clock[name], "Gamma-Poisson") for name, race in races.items()}
-to_alone = {k: alone[k].results.ratio(clock[k], "the shared curve alone") for k in alone}
+shared = nb.record("Decaying-UCB", "Gamma-Poisson", duels).ratios
+for name in rivals.BUSY:
+    race = rivals.shared_curve_alone(stored, variations[name], run_count, p.seed).results
+    alone = nb.with_best(race, {"Decaying-UCB": rivals.CLOCKS})
+    shared[name]["with no forgetting"] = alone.ratio("Decaying-UCB", "the shared curve alone")
 
-# %% tags=["hide-input"]
-shared = f"Against one shared curve with forgetting, Decaying-UCB {rival_words.record(to_shared)}."
-nb.table(
-    "shared-curve",
-    {
-        name: {"÷ Gamma-Poisson's": ratio, "÷ the shared curve's alone": to_alone.get(name)}
-        for name, ratio in to_shared.items()
-    },
-    f"""{shared} The cells are paired ratios of regret, on its better clock, {spread}. Below 1, a
-    curve for each article pays. The curve alone ran only in the worlds that the verdict uses.""",
-    corner="world",
-    formats=".2f",
+caption = "Decaying-UCB's regret as a multiple of Gamma-Poisson's. Below 1, own curves pay."
+nb.table("shared-curve", shared, caption, corner="world", formats=".2f")
+
+# %% [markdown]
+# Gamma-Poisson also has a tuned prior, and a bonus that shrinks with the rate. So this tests whether a
+# good policy *needs* a curve for each article, and not whether such curves
+# [could improve one](decaying_pooled.ipynb).
+
+# %%
+at = [f"At {n}, {nb.times(duels[k], 'Decaying-UCB', 'Gamma-Poisson')}." for n, k in busy.items()]
+unaided = nb.listed(f"{shared[name]['with no forgetting']:.2f}" for name in rivals.BUSY)
+nb.claim(
+    "shared-decay-not-enough",
+    "Paper 1",
+    "One decay factor for all articles is not enough.",
+    test=f"""With its better clock, Decaying-UCB beats tuned Gamma-Poisson, which has one shared curve,
+    in the paper's world at {nb.listed(busy)}.""",
+    evidence=f"{' '.join(at)} If Gamma-Poisson may not forget, the ratios are {unaided}.",
+    shown_in="shared-curve",
+    comparisons={n: nb.below(shared[name]["Gamma-Poisson"], 1) for n, name in busy.items()},
+    untested=too_short,
 )
 
 # %% [markdown]
-# The two policies differ in more than their curves. Gamma-Poisson has a tuned prior, and a bonus that
-# shrinks with the rate. So this tests whether a good policy *needs* a curve for each article. It does not
-# test whether such curves could improve one; [a later chapter](decaying_pooled.ipynb) tries that.
-#
 # ## The wrong time scale
 #
-# The features span time scales from $\lambda$ down to $\lambda/256$. What if the engineer's guess of
-# $\lambda$ is off?
+# Decaying-UCB builds its features from $\lambda$, the articles' typical time scale, and they span
+# $\lambda$ down to $\lambda/256$. What if the engineer's guess is off? We multiply it by a factor, keep
+# three features and the age clock, and tune $c$ afresh.
 
 # %%
-guesses, retuned = rivals.wrong_scales(stored, paper, run_count, p.seed)
-costs = {f"{factor:g}": guesses.ratio(f"{factor:g}", "1") for factor in rivals.SCALE_ERRORS}
+retuned = rivals.wrong_scales(stored, paper, run_count, p.seed)
+guesses = retuned.results
+costs = {factor: guesses.ratio(factor, "1") for factor in guesses if factor != "1"}
 
 # %% tags=["hide-input"]
-factors = [label for label in guesses if label != "Pooled"]
-worst = max(costs, key=lambda f: guesses.mean(f).mean)
-guessed = f"a guess of {worst} times the true time scale"
-worst_cost = nb.times(
-    guesses.renamed({guessed: worst, "the right guess": "1"}), guessed, "the right guess"
-)
 ax = nb.plots.figure(height=3)
-nb.plots.points(ax, list(map(float, factors)), [guesses.mean(f) for f in factors], "Decaying-UCB")
-for label in dict.fromkeys(["UCB", forgetful[rivals.PAPER], strongest[rivals.PAPER]]):
-    ax.axhline(races[rivals.PAPER].mean(label).mean, **nb.plots.look(label) | {"marker": ""})
-for label in yours.among(with_yours[rivals.PAPER]):
-    ax.axhline(with_yours[rivals.PAPER].mean(label).mean, **nb.plots.look(label) | {"marker": ""})
+nb.plots.points(ax, list(map(float, guesses)), list(map(guesses.mean, guesses)), "Decaying-UCB")
+for label in dict.fromkeys(["UCB", nb.leaders(home, rivals.FORGETFUL)[0], strongest[rivals.PAPER]]):
+    ax.axhline(home.mean(label).mean, **nb.plots.look(label) | {"marker": ""})
 ax.set(xscale="log", xlabel="guessed λ ÷ true λ", ylabel="regret", ylim=(0, None))
-nb.plots.legend(ax)
-nb.show(
-    ax,
-    "wrong-scale",
-    f"""At worst, {worst_cost}. The points are Decaying-UCB-3 in the paper's world with c tuned
-    afresh, {rival_words.over(guesses)}. The level lines are its rivals' means.""",
-    alt="Regret against the factor by which the time scale is wrong, with level reference lines.",
-)
-best_c = {f: rival_words.tuned_to(retuned[f], ladders["UCB"]).partition(",")[0] for f in costs}
-nb.table(
-    "wrong-scale-costs",
-    {
-        f"{f}×": {"regret": guesses.mean(f), "÷ the right guess's": cost, "tuned to": best_c[f]}
-        for f, cost in costs.items()
-    },
-    f"What each wrong guess costs, {rival_words.over(guesses)}. {rival_words.edge_note(best_c.values())}",
-    corner="guess",
-    formats={"÷ the right guess's": ".2f"},
+nb.plots.legend(ax, columns=2)
+caption = "Regret with each guess in the paper's world. The level lines are the rivals' means."
+nb.show(ax, "wrong-scale", caption, alt="Regret against the factor by which the guess is wrong.")
+
+# %% [markdown]
+# The paper says that its algorithm need not be told the decay. Then no guess should cost much.
+
+# %%
+worst = max(costs, key=lambda factor: costs[factor].mean)
+nb.claim(
+    "unknown-time-scale",
+    "Paper 1",
+    "The algorithm works without being told the time scale.",
+    test="A guess of λ that is up to 100 times off raises its regret by a factor under 1.5.",
+    evidence=f"The worst guess, {worst} λ, multiplies it by {costs[worst]:.2f}.",
+    shown_in=["wrong-scale", "wrong-scale-costs"],
+    comparisons={f"{f} λ": nb.below(cost, 1.5) for f, cost in costs.items()},
+    untested=too_short,
 )
 
 # %% [markdown]
+# ## What we learnt
+#
+# At the defaults, a curve is worth a great deal: in most worlds, forgetting alone falls far behind
+# Decaying-UCB. Nor need the curve be exact. But the better of the rivals that have a curve *and* forget
+# matches it or beats it.
+#
+# The records below hold every tuned setting; a real site would have to find its own.
+
+# %%
+nb.in_brief(f"""
+    We tune every policy in eight worlds, and count the better of two readings of the paper's algorithm.
+    {overall}
+    In the paper's world, {nb.times(duels[rivals.PAPER], "Decaying-UCB", strongest[rivals.PAPER])}.
+    {too_short}
+""")
+
+# %% tags=["referee"]
+for name, shown in {
+    "tuned-settings": ["UCB", *rivals.FORGETFUL],
+    "tuned-versions": [*rivals.CLOCKS, "No features"],
+    "tuned-rivals": [*rivals.BOUNDS, "Gamma-Poisson", "D-LinUCB"],
+}.items():
+    rows = {world: {k: each.settings[k] for k in shown} for world, each in tuned.items()}
+    note = studies.edge_note(value for row in rows.values() for value in row.values())
+    nb.table(name, rows, f"What tuning chose in each world. {note}", corner="world")
+
+rows = {f"{f} λ": {"factor": cost, "tuned to": retuned.settings[f]} for f, cost in costs.items()}
+note = studies.edge_note(retuned.settings.values())
+caption = f"Regret with each wrong guess, as a multiple of the right guess's. {note}"
+nb.table("wrong-scale-costs", rows, caption, corner="guess", formats=".2f")
+nb.say(stored.provenance())
+
+# %% [markdown]
+# ## Where the two papers sit
+#
+# Each rival comes from a family of bandits that change.
+#
+# - In **non-stationary** bandits any rate may move either way, so old evidence must go. A policy can
+#   forget, or restart when a test detects a change {cite:p}`besson2022`.
+# - In **rotting** bandits rates only fall: as an arm is shown {cite:p}`levine2017`, or whether it is
+#   shown or not {cite:p}`seznec2020`.
+# - In **mortal** bandits arms arrive and expire, so exploring never ends {cite:p}`chakrabarti2008`.
+#
+# The first paper {cite:p}`komiyama2014` has rotting arms that keep arriving, and predates those rotting
+# papers. It assumes more than they do: each rate is a mix of known curves. That lets it predict an article
+# that it is not showing. The second {cite:p}`deshpande2019` fits none of the three. Its rates stand still
+# while clicks move its *audience*, as with positive externalities {cite:p}`shah2018`, so old evidence
+# stays true and forgetting is no help.
+#
 # ## Your policy
 #
-# Your `policy` joins these races [as it does the news experiment](decaying_experiment.ipynb#your-policy),
+# Your `policy` joins the eight races [as it does the news experiment](decaying_experiment.ipynb#your-policy),
 # and is tuned afresh in each world.
 
 # %% tags=["hide-input"]
 yours.report()
 
 # %% [markdown]
-# ## Verdict
-
-
-# %% tags=["hide-input"]
-def in_busy_worlds(rival):
-    where = {
-        k: f"at n = {variations[k].horizon:,} ({rival_words.runs_in(races[k])})"
-        for k in rivals.BUSY
-    }
-    return rival_words.multiples((races[k], clock[k], rival[k], where[k]) for k in where)
-
-
-losses = [name for name, ratio in ratios.items() if ratio.side(1) > 0]
-elsewhere = [name for name in losses if name not in rivals.BUSY]
-nb.claim(
-    "beats-forgetting",
-    "Paper 1",
-    "With heavy traffic, Decaying-UCB beats other algorithms.",
-    test=f"""With its better clock it beats the strongest tuned rival in the paper's world, at
-    n = {paper.horizon:,} and ten times that. A loss in any of our other worlds is a caveat.""",
-    evidence=f"""{in_busy_worlds(strongest)} {easier} The paper tried only Random, UCB and Exp3.S;
-    RAW-UCB and D-LinUCB were published later.""",
-    shown_in=["eight-worlds", "against-forgetting"],
-    comparisons={name: nb.below(ratios[name], 1) for name in rivals.BUSY},
-    caveat=f"It {rival_words.tally('loses', losses, len(races))}." if elsewhere else None,
-    untested=too_short,
-)
-unaided = nb.listed([f"{ratio:.2f}" for ratio in to_alone.values()])
-nb.claim(
-    "shared-decay-not-enough",
-    "Paper 1",
-    "One decay factor for all articles is not enough.",
-    test=f"""With its better clock, Decaying-UCB beats tuned Gamma-Poisson, which has one shared curve,
-    in the paper's world at n = {paper.horizon:,} and ten times that.""",
-    evidence=f"""{in_busy_worlds(dict.fromkeys(races, "Gamma-Poisson"))} If Gamma-Poisson may not
-    forget, the ratios are {unaided}.""",
-    shown_in="shared-curve",
-    comparisons={name: nb.below(to_shared[name], 1) for name in rivals.BUSY},
-    untested=too_short,
-)
-nb.claim(
-    "unknown-time-scale",
-    "Paper 1",
-    "The algorithm works without being told the time scale.",
-    test="A guess of λ that is up to 100 times off raises its regret by a factor under 1.5.",
-    evidence=f"At worst, {worst_cost} ({rival_words.runs_in(guesses)}).",
-    shown_in=["wrong-scale", "wrong-scale-costs"],
-    comparisons={f"{f}× ÷ the right guess": nb.below(cost, 1.5) for f, cost in costs.items()},
-    untested=too_short,
-)
-summary = f"""
-    We change one thing at a time in the paper's world of {paper.horizon:,} rounds, and take the better
-    of two readings of its algorithm ({all_runs}). {record} {easier} At worst, {worst_cost}.
-"""
-nb.in_brief(too_short or summary)
-
-# %% [markdown]
-# ## Exercise
+# ## Exercises
 #
-# Why does a policy that forgets keep paying for articles that are long dead? Estimate how often
+# **1.** Why does a policy that forgets keep paying for articles that are long dead? Estimate how often
 # Discounted UCB shows one that is 0.08 behind the leader, with $c = 0.1$ and $w = 40{,}000$.
 
 # %% tags=["solution"]
-c, gap, memory = 0.1, 0.08, 40_000
-needed = (c / gap) ** 2 * np.log(memory)
+needed = (0.1 / 0.08) ** 2 * np.log(40_000)
 nb.say(f"""
-    Its bonus falls below the gap once its faded count reaches $(c/0.08)^2 \\log w$ = {needed:.0f}.
-    That count fades too, so it must be topped up by about {needed:.0f} showings in every $w$
-    rounds, for every old article and for ever. A fitted curve knows that the article will not
-    come back.
+    Its bonus falls below the gap once its count reaches $(c/0.08)^2 \\log w$ = {needed:.0f}. That count
+    fades, so it takes about {needed:.0f} showings in every $w$ rounds, for every old article and for
+    ever. A fitted curve knows that the article will not come back.
 """)
+
+# %% [markdown]
+# **2.** Use `races` to find what the features contribute, and whether the clock matters.
+
+# %% tags=["solution"]
+itself = nb.record("Decaying-UCB", ["No features", rivals.CLOCKS[1]], races)
+caption = "Decaying-UCB's regret with the age clock, as a multiple of its two other versions'."
+nb.table("against-versions", itself.ratios, caption, corner="world", formats=".2f")
+clocks = {"the age clock": "Decaying-UCB", "The global clock": rivals.CLOCKS[1]}
+pairs = {name: race.renamed(clocks) for name, race in races.items()}
+nb.say(nb.record("The global clock", "the age clock", pairs, noun="world"))

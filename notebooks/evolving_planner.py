@@ -12,41 +12,34 @@
 import numpy as np
 
 import driftbandits as db
+from driftbandits import evolving, studies
 from driftbandits import notebook as nb
-from driftbandits.engine.results import by_world
-from driftbandits.evolving.learning_bound import learning_bound, neighbour
-from driftbandits.evolving.mean_field import greedy_map
-from driftbandits.evolving.optimum import expected_reward
-from driftbandits.evolving.planner import Planner
-from driftbandits.studies import grids, protocols
-from driftbandits.studies.stored_runs import StoredRuns
-from driftbandits.studies.two_types import two_horizons
-
-from driftbandits.notebook.kinds import (  # isort: skip
-    Horizon, Matrices, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
-)  # fmt: skip
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-horizon: Horizon = 5000
-long_horizon: Horizon = None  # ten times the horizon
-runs: Runs = None
-matrices: Matrices = None
-matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]
-initial: Shares = None  # equal shares by default
-delta: Step = 0.01
-step_root: StepRoot = 2
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+horizon: kinds.Horizon = 5000
+long_horizon: kinds.Horizon = None  # ten times the horizon
+runs: kinds.Runs = None
+matrices: kinds.Matrices = None
+matrix: kinds.Matrix = [[0.8, 0.4], [0.2, 0.7]]
+initial: kinds.Shares = None  # equal shares by default
+delta: kinds.Step = 0.01
+step_root: kinds.StepRoot = 2
 
 # %%
 p = nb.parameters(globals(), "evolving_planner")
-worlds = two_horizons(p)  # empty if the parameters are beyond this chapter
+grids, protocols = studies.grids, studies.protocols
+worlds = studies.two_horizons(p)  # empty if the parameters are beyond this chapter
 
 # %% [markdown]
 # ## Put a price on the audience
 #
-# The optimum shows the arm with the largest $\mu_{ui} W_i$, where a click's worth $W_i$ is 1 plus its
-# effect on the future. A click moves type 1's share $s$ only slightly, so
+# A visitor of type $u$ clicks on arm $i$ with probability $\mu_{ui}$. A click in round $t$ of $n$ moves the
+# audience towards type $i$ by a step $\gamma_t = \delta\, t^{-1/b}$. So the optimum shows the arm with the
+# largest $\mu_{ui} W_i$, where a click's worth $W_i$ is 1 plus its effect on the future. A click moves
+# type 1's share $s$ only slightly, so
 #
 # $$
 # W_i \approx 1 + P \cdot \frac{\gamma_t}{1 + \gamma_t} \big([i = 1] - s\big),
@@ -55,20 +48,26 @@ worlds = two_horizons(p)  # empty if the parameters are beyond this chapter
 # where the *price* $P$ is the number of later clicks that one more unit of share would bring. Planner
 # estimates $P$ by supposing that it will serve everyone their favourite from now on. Let $\mu^*_1$ and
 # $\mu^*_2$ be the two types' rates on their favourites. Each later round then earns
-# $\mu^*_1 - \mu^*_2$ for each
-# unit of extra share that is left by then:
+# $\mu^*_1 - \mu^*_2$ for each unit of extra share that is left by then:
 #
 # $$
-# P = (\mu^*_1 - \mu^*_2) \int_t^n \frac{\partial s(t')}{\partial s(t)}\, dt', \qquad
+# P = (\mu^*_1 - \mu^*_2) \int_t^n \frac{\partial s(t')}{\partial s(t)}\, dt'.
+# $$
+#
+# How much is left comes from [the closed form](evolving_dynamics.ipynb), which has two ingredients. The
+# matrix $Q$ says where each type's clicks go: $Q_{iu} = \mu_{ui}$ if arm $i$ is type $u$'s favourite, and 0
+# otherwise. The *clock* $\Gamma(t) = \int_1^t \gamma$ adds up the steps so far. From round $t$ to $t'$ the
+# shares are multiplied by $E = e^{Q(\Gamma(t') - \Gamma(t))}$ and rescaled to sum to 1. Differentiating gives
+#
+# $$
 # \frac{\partial s(t')}{\partial s(t)} = \frac{\det E}{\big(\mathbf 1^\top E\, (s, 1-s)^\top\big)^2}.
 # $$
 #
-# The derivative comes from [the closed form](evolving_dynamics.ipynb), with
-# $E = e^{Q(\Gamma(t') - \Gamma(t))}$. No grid or recursion is needed. Try it with the paper's true
-# rates, for a type 2 visitor at equal shares. Steering pays while $0.2\,W_1$ exceeds $0.7\,W_2$.
+# No grid or recursion is needed. Try it with the paper's true rates, for a type 2 visitor at equal
+# shares. Steering pays while $0.2\,W_1$ exceeds $0.7\,W_2$.
 
 # %%
-planner, worths = Planner(db.EvolvingWorld(horizon=50_000).setting()), {}
+planner, worths = evolving.Planner(db.EvolvingWorld(horizon=50_000).setting()), {}
 planner.favourite[:], planner.rate[:] = [0, 1], [0.8, 0.7]
 for t in 100, 1000, 2000, 10_000:
     P, gamma, s = planner.share_price(t), 0.01 / np.sqrt(t), 0.5
@@ -79,9 +78,10 @@ for t in 100, 1000, 2000, 10_000:
 nb.table(
     "click-worths",
     worths,
-    "The price and each arm's worth at the paper's settings. Steering pays early, and then stops paying.",
+    "The price and each arm's worth, in clicks, at the paper's settings. Steering pays only early.",
     corner="round, of 50,000",
     formats={"0.2 W₁": ".3f", "0.7 W₂": ".3f"},
+    settings=[],
 )
 
 # %% [markdown]
@@ -116,8 +116,8 @@ nb.table(
 # We chose the design and its three constants on the paper's matrix and on 150 random ones, with seeds
 # 900 to 904. The default results below use other seeds and other random matrices. Two things make
 # them less than a blind test: the paper's matrix was in view throughout, and we added the watch
-# after seeing these runs for a version without it. Shortfall is measured against the optimum
-# on paired runs.
+# after seeing these runs for a version without it. A policy's *shortfall* is the clicks that it earns
+# less than the optimum, on paired runs.
 
 
 # %%
@@ -133,7 +133,9 @@ def with_shortfall(race):
 # matrix and on random ones. Thompson sampling is the rival to watch: it is Planner without the steering.
 
 # %%
-stored = StoredRuns("planner", fresh=lambda world: p.by_profile(0, 10 * (world in worlds), 10**5))
+stored = studies.StoredRuns(
+    "planner", fresh=lambda world: p.by_profile(0, 10 * (world in worlds), 10**5)
+)
 single, mixed = {}, {}
 for world in worlds:
     size = p.by_profile((40, 10), (200, 40), (1000, 100))  # runs, and random matrices
@@ -142,47 +144,35 @@ for world in worlds:
     race, by_matrix = protocols.planner_trials(
         stored, world, p.runs or size[0], p.matrices or size[1], p.seed
     )
-    single[world], mixed[world] = with_shortfall(race), with_shortfall(by_world(by_matrix))
-
+    single[world], mixed[world] = with_shortfall(race), with_shortfall(db.by_world(by_matrix))
 
 # %% tags=["hide-input"]
-def sample(race, one="run", many="runs"):
-    count = race.mean("Planner", "reward").n
-    return f"{count:,} {one if count == 1 else many}"
-
-
-def duel(race, rival):
-    return nb.ahead("Planner", rival, race.difference("Planner", rival, "shortfall"))
-
-
 chosen = "your matrix" if p.changed("matrix") else "the paper's matrix"
 if worlds:
     short, long = worlds[0], worlds[-1]
-    labels = list(grids.PLANNER_RIVALS)[1:]
-    arenas = {
-        f"{name}, n = {world.horizon:,}": results[world]
-        for name, results in {chosen: single, "random matrices": mixed}.items()
-        for world in worlds
-    }
-    means = {name: {k: r.mean(k, "shortfall") for k in labels} for name, r in arenas.items()}
-    axes = nb.plots.figure(2, len(worlds), height=4.2, sharey=True)
-    for ax, name in zip(axes.ravel(), arenas, strict=True):
-        nb.plots.ranking(ax, means[name])
-        ax.axvline(0, color=nb.plots.BLACK, linewidth=1)
-        ax.set(title=name, xlabel="shortfall (clicks)")
-    run_counts = nb.listed(dict.fromkeys(map(sample, single.values())))
-    matrix_counts = {w: sample(mixed[w], "random matrix", "random matrices") for w in worlds}
-    sizes = f"""with 95% intervals over {run_counts} on {chosen}, and over
-        {nb.listed(dict.fromkeys(matrix_counts.values()))} of 4 runs each"""
-    duels = ", and ".join(f"{duel(single[w], 'Thompson')} at n = {w.horizon:,}" for w in worlds)
-    nb.show(
-        axes,
-        "shortfalls",
-        f"""On {chosen}, {duels}. The points are clicks short of the optimum, {sizes}.
-        {stored.provenance()}""",
-        alt="Shortfall of Greedy-Oracle, RBAE, Thompson sampling and Planner in each setting.",
-    )
-    nb.table("shortfall-means", means, f"Clicks short of the optimum, {sizes}.", corner="setting")
+    labels, means = list(grids.PLANNER_RIVALS)[1:], {}
+    axes = np.reshape(nb.plots.figure(2, len(worlds), height=3.2, sharey=True), (2, -1))
+    for row, (name, results) in zip(
+        axes, [(chosen, single), ("random matrices", mixed)], strict=True
+    ):
+        for ax, world in zip(row, worlds, strict=True):
+            shortfalls = {k: results[world].mean(k, "shortfall") for k in labels}
+            means[f"{name}, n = {world.horizon:,}"] = shortfalls
+            nb.plots.ranking(ax, shortfalls)
+            ax.axvline(0, color=nb.plots.BLACK, linewidth=1)
+    for (top, bottom), world in zip(axes.T, worlds, strict=True):
+        top.set(title=f"n = {world.horizon:,}")
+        bottom.set(xlabel="shortfall (clicks)")
+    axes[0, 0].set(ylabel="one matrix")
+    axes[1, 0].set(ylabel="random")
+    caption = f"Clicks short of the optimum, on {chosen} (top) and on random ones (bottom)."
+    alt = "Shortfall of Greedy-Oracle, RBAE, Thompson sampling and Planner in each setting."
+    nb.show(axes, "shortfalls", caption, alt=alt)
+    caption = "Clicks short of the optimum. Each random matrix is a world, with 4 runs."
+    nb.table("shortfall-means", means, caption, corner="setting")
+    for world in worlds:
+        duel = nb.versus(single[world], "Planner", "Thompson", "reward")
+        nb.say(f"On {chosen} at n = {world.horizon:,}, {duel}.")
 
 # %% [markdown]
 # ### What the safeguards are for
@@ -197,7 +187,7 @@ if worlds:
             }
             for label in ("Planner", *grids.PLANNER_ABLATIONS)
         },
-        f"Shortfall on {chosen} without each safeguard, with 95% intervals over {run_counts}.",
+        f"Clicks short of the optimum on {chosen}, without each safeguard.",
         corner="policy",
     )
 
@@ -216,18 +206,20 @@ if worlds:
     ax.set_xscale("symlog", linthresh=100)
     ax.set_yscale("symlog", linthresh=100)
     ax.autoscale()
-    ax.set(xlabel="the optimum's lead over Greedy-Oracle", ylabel="Planner's lead over Thompson")
-    trails = "never trails Thompson sampling"
-    if edge.min() < 0:
-        trails = f"""trails Thompson sampling on {np.sum(edge < 0)} of {matrix_counts[long]}, by at
-        most {-edge.min():,.1f} clicks"""
+    ax.set(xlabel="the optimum's lead over Greedy-Oracle", ylabel="Planner's lead")
     nb.show(
         ax,
         "lead-by-matrix",
-        f"""Planner {trails}. On average, {duel(mixed[long], "Thompson")}. Each dot is a random
-        matrix at n = {long.horizon:,}, averaged over 4 runs, so single dots are noisy.""",
+        f"""Planner's lead over Thompson sampling against what steering can gain, both in clicks. Each dot
+        is a random matrix at n = {long.horizon:,}, and single dots are noisy.
+        The axes are linear up to 100.""",
         alt="Scatter of Planner's lead over Thompson sampling against what steering can gain.",
     )
+    worst = [f"{-edge.min():,.1f} clicks"] if edge.min() < 0 else []
+    nb.say(f"""
+        Planner trails on {nb.some(edge < 0, "random matrix")}{nb.if_any(worst, ", by at most {}")}.
+        On average, {nb.versus(mixed[long], "Planner", "Thompson", "reward")}.
+    """)
 
 # %% [markdown]
 # Learning also takes time that steering cannot spare. Steering is worth most in the first rounds, when
@@ -237,11 +229,11 @@ if worlds:
 # %%
 gain = {}  # over Greedy-Oracle, by the number of rounds waited
 for world in worlds[-1:]:
-    favourites = greedy_map(world)
-    greedy = expected_reward(world, favourites)
-    gain[0] = expected_reward(world) - greedy
+    favourites = evolving.greedy_map(world)
+    greedy = evolving.expected_reward(world, favourites)
+    gain[0] = evolving.expected_reward(world) - greedy
     for wait in 50, 200, 800:
-        gain[wait] = expected_reward(world, favourites, wait) - greedy
+        gain[wait] = evolving.expected_reward(world, favourites, wait) - greedy
 
 # %% tags=["hide-input"]
 if worlds and gain[0] > 0.1:
@@ -276,24 +268,21 @@ elif worlds:
 # help the learner, so the floor stays a floor, up to the error of the grid of shares.
 
 # %%
-bound = None
+bound, learning = None, evolving.learning_bound
 if worlds and worlds[-1].rates.shape == (2, 2) and np.ptp(worlds[-1].rates.max(axis=1)) > 0:
     long = worlds[-1]
-    bound = learning_bound(long, neighbour(long))
+    bound = learning.learning_bound(long, learning.neighbour(long))
     count = single[long].mean("Planner", "reward").n
     next_door = with_shortfall(protocols.planner_next_door(stored, long, count, p.seed))
 
 # %% tags=["hide-input"]
-against_bound = ""
-if bound and gain[0] > 1:
+bounded = bool(bound and gain[0] > 1)
+if bounded:
     pair = {chosen: single[long], "its neighbour": next_door}
     lost = {k: {at: race.mean(k, "shortfall") for at, race in pair.items()} for k in next_door}
     del lost["Optimal"]
     there, floor = lost["Planner"]["its neighbour"], np.interp(0.5, *bound)
-    ceiling = 1 - max(bound.least_shortfall(there.mean), 0) / gain[0]
-    against_bound = f"""A learner that matches Planner's mean on the neighbouring matrix can close at
-        most {ceiling:.0%} of Greedy-Oracle's gap to the optimum on {chosen}. That
-        {"rules out" if ceiling < 0.5 else "does not rule out"} our target of half."""
+    least_here = max(bound.least_shortfall(there.mean), 0)
     for label, row in lost.items():
         both = np.mean([race[label]["shortfall"] for race in pair.values()], axis=0)
         row["mean of the two"] = nb.stats.mean(both)
@@ -305,22 +294,28 @@ if bound and gain[0] > 1:
     for label in "Thompson", "Planner":
         here, beside = lost[label][chosen], lost[label]["its neighbour"]
         nb.plots.points(ax, [beside.mean], [here], label, linestyle="")
-    ax.set(xlabel="shortfall on the neighbour", ylabel=f"shortfall on {chosen}")
+    ax.set(xlabel="shortfall on the neighbour", ylabel="shortfall on our matrix")
     ax.set(xlim=(0, None), ylim=(0, None))
     nb.plots.legend(ax, columns=2)
-    basis = f"n = {long.horizon:,}, with 95% intervals over {sample(next_door)} on each matrix"
     nb.show(
         ax,
         "learning-bound",
-        f"{against_bound} The shaded region is from the recursion. Points are means at {basis}.",
+        f"""Clicks short of the optimum on {chosen} and on its neighbour, at n = {long.horizon:,}. The
+        recursion rules out the shaded corner.""",
         alt="Shortfall on two matrices: the region that no learner can reach, and two learners.",
     )
+    nb.say(f"""
+        Read the figure upwards from Planner's place on the bottom axis. Planner falls {there.mean:,.1f}
+        clicks short on the neighbour. A learner that does as well there cannot get below the shading, so
+        it falls at least {least_here:,.0f} short on {chosen}. Greedy-Oracle falls {gain[0]:,.0f}
+        short. Such a learner can therefore close at most {1 - least_here / gain[0]:.0%} of that gap, and
+        our target is 50%.
+    """)
     nb.table(
         "two-matrices",
         lost | {"the floor for any learner": {"mean of the two": floor}},
-        f"""Averaged over the two matrices, every learner falls at least {floor:,.0f} clicks short
-        of the optimum, and Planner falls {lost["Planner"]["mean of the two"]} short. The neighbour
-        is {next_door.world.rates.tolist()}. These are means at {basis}.""",
+        f"""Clicks short of the optimum at n = {long.horizon:,}. The neighbour is
+        {next_door.world.rates.tolist()}.""",
         corner="policy",
         formats={"mean of the two": ",.0f"},
     )
@@ -367,15 +362,14 @@ if worlds:
     unsteered = single[short].ratio("Thompson", "RBAE", "shortfall")
     caveat = f"""On {chosen} this needs no steering:
         {nb.times(single[short], "Thompson", "RBAE", "shortfall")}, and
-        {duel(single[short], "Thompson")}."""
+        {nb.versus(single[short], "Planner", "Thompson", "reward")}."""
     nb.claim(
         "planner-against-rbae",
         "This report",
         "Planner has at most half of RBAE's shortfall.",
         test=f"At n = {short.horizon:,}, on {chosen} and over random ones.",
-        evidence=f"""On {chosen}, {nb.times(close_up, "Planner", "RBAE", "shortfall")}
-        ({sample(close_up)}). Over {matrix_counts[short]},
-        {nb.times(mixed[short], "Planner", "RBAE", "shortfall")}.""",
+        evidence=f"""On {chosen}, {nb.times(close_up, "Planner", "RBAE", "shortfall")}. Over random
+        ones, {nb.times(mixed[short], "Planner", "RBAE", "shortfall")}.""",
         shown_in=evidence,
         comparisons={
             name: nb.at_most(race.ratio("Planner", "RBAE", "shortfall"), 0.5)
@@ -383,6 +377,9 @@ if worlds:
         },
         caveat=caveat if unsteered.mean <= 0.5 else None,
     )
+
+# %% tags=["hide-input"]
+if worlds:
     lead = single[long].difference("Planner", "Greedy-Oracle", "reward")
     at_long = f"At n = {long.horizon:,}, on {chosen}"
     nb.claim(
@@ -390,10 +387,13 @@ if worlds:
         "This report",
         "Planner earns more than Greedy-Oracle.",
         test=f"{at_long}.",
-        evidence=f"In clicks, {duel(single[long], 'Greedy-Oracle')} ({sample(single[long])}).",
+        evidence=nb.versus(single[long], "Planner", "Greedy-Oracle", "reward"),
         shown_in=evidence,
         comparisons={"Planner − Greedy-Oracle": nb.above(lead)},
     )
+
+# %% tags=["hide-input"]
+if worlds:
     has_gap = single[long].mean("Greedy-Oracle", "shortfall").mean > 0
     half_closed = {"share of the gap closed": nb.at_least(gap_closed(single[long]), 0.5)}
     nb.claim(
@@ -401,28 +401,30 @@ if worlds:
         "This report",
         "Planner closes half the gap from Greedy-Oracle to the optimum.",
         test=f"{at_long}.",
-        evidence=f"""There, {closes(single[long])} ({sample(single[long])}). Over
-        {matrix_counts[long]}, {closes(mixed[long])}. {against_bound}""",
-        shown_in=evidence + ["learning-bound"] * bool(against_bound),
+        evidence=f"""On that matrix, {closes(single[long])} ({nb.sample_size(single[long])}). Over random
+        matrices, {closes(mixed[long])} ({nb.sample_size(mixed[long])}).""",
+        shown_in=evidence + ["learning-bound"] * bounded,
         comparisons=half_closed if has_gap else {},
     )
-    whole_gap = "Greedy-Oracle's gap to the optimum"
+    duels = {
+        world: nb.record("Planner", "Thompson", race, "reward") for world, race in single.items()
+    }
     summary = f"""
         Our Planner learns the rates and steers the audience; Greedy-Oracle knows them and does not
-        steer. {at_long}, {closes(single[long], whole_gap)}. Without its steering it would be
-        Thompson sampling: {duels}.
+        steer. {at_long}, {closes(single[long], "Greedy-Oracle's gap to the optimum")}. Without its
+        steering it would be Thompson sampling.
+        {" ".join(f"At n = {world.horizon:,}, {duel}" for world, duel in duels.items())}
     """
-    nb.in_brief(summary)
-    steers = lead.side() > 0 and single[long].difference("Planner", "Thompson", "reward").side() > 0
-    nb.finding(
-        f"**{'Steering can be learnt' if steers else 'Learning to steer'}.** {summary}",
-        about="shortfalls",
-    )
+    nb.in_brief(summary, headline="Can steering be learnt?", about="shortfalls")
+
+# %% tags=["referee"]
+if worlds:
+    nb.say(stored.provenance())
 
 # %% [markdown]
-# ## Exercise
+# ## Exercises
 #
-# On the paper's matrix, how many rounds of greedy play does it take before the gap between the two
+# **1.** On the paper's matrix, how many rounds of greedy play does it take before the gap between the two
 # types is one standard error?
 
 # %% tags=["solution"]

@@ -13,27 +13,24 @@ import numpy as np
 
 import driftbandits as db
 from driftbandits import notebook as nb
-
-from driftbandits.notebook.kinds import (  # isort: skip
-    DateOrder, Encoding, File, Horizon, Policies, Profile, Runs, Seed
-)  # fmt: skip
+from driftbandits.notebook import kinds
 
 # %% tags=["parameters"]
-profile: Profile = "quick"
-seed: Seed = 0
-log: File = None  # a CSV, TSV, Excel or Parquet file; by default, a generated example
+profile: kinds.Profile = "quick"
+seed: kinds.Seed = 0
+log: kinds.File = None  # a CSV, TSV, Excel or Parquet file; by default, a generated example
 time_column: str = None  # these five are needed only for unusual names
 item_column: str = None
 clicks_column: str = None
 impressions_column: str = None
 position_column: str = None
-date_order: DateOrder = None  # dmy or mdy, for dates such as 01/02/2024
+date_order: kinds.DateOrder = None  # dmy or mdy, for dates such as 01/02/2024
 time_format: str = None  # a strptime pattern, such as %y%m%d
 cumulative: bool = None  # True if the counts are running totals
-encoding: Encoding = None  # needed only beyond UTF-8, UTF-16 and Windows-1252
-policy: Policies = None  # more policies to race
-horizon: Horizon = None  # the log's impressions, up to a million
-runs: Runs = None
+encoding: kinds.Encoding = None  # needed only beyond UTF-8, UTF-16 and Windows-1252
+policy: kinds.Policies = None  # more policies to race
+horizon: kinds.Horizon = None  # the log's impressions, up to a million
+runs: kinds.Runs = None
 
 # %%
 p = nb.parameters(globals(), "own_log", runs=(4, 12, 40))
@@ -69,6 +66,7 @@ nb.table(
     },
     "The log's first rows, in the columns that were read.",
     corner="row",
+    settings=[],
 )
 nb.table(
     "most-clicked",
@@ -83,6 +81,7 @@ nb.table(
     },
     "The most clicked items.",
     corner="rank",
+    settings=[],
 )
 
 # %% [markdown]
@@ -117,13 +116,15 @@ style = {"color": nb.plots.ORANGE, "linestyle": "--", "marker": "s"}
 nb.plots.points(ax, middles, list(by_age.overall), "overall", **style)
 style = {"color": nb.plots.BLUE, "linestyle": "-", "marker": "o"}
 nb.plots.points(ax, middles, list(by_age.within), "within items", **style)
-ax.set(xlabel=f"age ({traffic.unit})", ylabel="click rate ÷ the youngest band's", ylim=(0, None))
+ax.set(xlabel=f"age ({traffic.unit})", ylabel="rate ÷ youngest band's", ylim=(0, None))
 nb.plots.legend(ax)
 nb.show(
     ax,
     "rate-by-age",
     f"Click rate by age in {'the log' if p.log else 'the generated log'}. {traffic.trend}",
     alt="Relative click rate against age, overall and within items, with intervals.",
+    unit="item",
+    settings=[],
 )
 nb.table(
     "age-bands",
@@ -136,7 +137,9 @@ nb.table(
         }
         for band in by_age.itertuples()
     },
-    "The last two columns are relative to the youngest band, with 95% intervals over the items.",
+    "The last two columns are relative to the youngest band.",
+    unit="item",
+    settings=[],
     corner=f"age ({traffic.unit})",
     formats={"click rate": ".4f", "overall": ".2f", "within items": ".2f"},
 )
@@ -153,12 +156,12 @@ site = db.ClickLog.example(p.seed, trap="position")
 slots = site.by_age()
 
 # %% tags=["hide-input"]
-ax, middles = nb.plots.figure(height=3), (slots.age_from + slots.age_to) / 2
+ax, middles = nb.plots.figure(height=3.2), (slots.age_from + slots.age_to) / 2
 style = {"color": nb.plots.ORANGE, "linestyle": "--", "marker": "s"}
 nb.plots.points(ax, middles, list(slots.unadjusted), "item × age", **style)
 style = {"color": nb.plots.BLUE, "linestyle": "-", "marker": "o"}
 nb.plots.points(ax, middles, list(slots.within), "item × age × position × hour", **style)
-ax.set(xlabel=f"age ({site.unit})", ylabel="rate ÷ the youngest band's", ylim=(0, None))
+ax.set(xlabel=f"age ({site.unit})", ylabel="rate ÷ youngest band's", ylim=(0, None))
 nb.plots.legend(ax)
 adjusted = slots.within.iloc[-1]
 nb.show(
@@ -166,8 +169,10 @@ nb.show(
     "position-trap",
     f"""Position can pass for decay. The truth is 1 at every age. The oldest band seems to have
     {slots.unadjusted.iloc[-1]:.2f} times the rate of the youngest, and has {adjusted:.2f} once position
-    is fitted. The 95% intervals are over {adjusted.n} generated items.""",
+    is fitted.""",
     alt="A click rate that seems to fall with age, and is level once position is allowed for.",
+    unit="generated item",
+    settings=[],
 )
 
 # %% [markdown]
@@ -208,11 +213,22 @@ else:
     ax = nb.plots.figure(height=3.2 + 0.2 * len(results))
     nb.plots.curves(ax, results)
     nb.plots.legend(ax, columns=1)
-    means = "one run" if p.runs == 1 else f"means of {p.runs:,} runs with 95% intervals"
-    caption = f"Regret on the log's curves: {means}."
-    nb.show(ax, "race", caption, alt="Each policy's regret against the round, with intervals.")
+    caption = "Regret on the log's curves."
+    nb.show(
+        ax,
+        "race",
+        caption,
+        alt="Each policy's regret against the round, with intervals.",
+        settings="horizon",
+    )
     regrets = {nb.verbatim(label): {"regret": results.mean(label)} for label in results}
-    nb.table("regrets", regrets, f"Where the curves end: {means}.", corner="policy")
+    nb.table(
+        "regrets",
+        regrets,
+        "Where the curves end, in clicks lost.",
+        corner="policy",
+        settings="horizon",
+    )
     nb.say("\n\n".join(each.sentence(k, nb.verbatim) for k, each in results.tuned.items()))
 
 # %% [markdown]
@@ -224,9 +240,9 @@ whose = "" if p.log else "These results are for a generated log."
 nb.in_brief(f"{whose} {traffic.trend} Which policy is best on these items? {conclusion}")
 
 # %% [markdown]
-# ## Exercise
+# ## Exercises
 #
-# Can the overall rate also invent decay where there is none? Change the two articles so that it does.
+# **1.** Can the overall rate also invent decay where there is none? Change the two articles so that it does.
 
 # %% tags=["solution"]
 ratios = second_day_over_first([[100, 0], [20, 20]], [[1000, 0], [1000, 1000]])

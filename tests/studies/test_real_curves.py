@@ -13,7 +13,7 @@ from driftbandits.edition import notes
 from driftbandits.logs.news_popularity import worlds
 from driftbandits.loop import simulate
 from driftbandits.races.catalogue import parse_policy
-from driftbandits.studies.rival_words import CLOCKS, OTHERS
+from driftbandits.studies.rivals import CLOCKS, OTHERS
 
 HORIZON, RUNS, SEED = 300, 3, 5
 

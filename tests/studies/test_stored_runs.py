@@ -45,6 +45,16 @@ def test_stored_runs_are_reused_and_the_rest_computed(tmp_path):
     assert "every recomputed run equals its stored row" in second.provenance()
 
 
+def test_only_the_checked_policies_are_recomputed(tmp_path):
+    first = StoredRuns("study", folder=tmp_path)
+    first.results(WORLD, ["ucb", "random"], runs=2, seed=0)
+    first.save()
+    second = StoredRuns("study", folder=tmp_path, checked=["ucb"])
+    second.results(WORLD, ["ucb", "random"], runs=3, seed=0)
+    computed = sorted((policy, run) for _, policy, _, run in second.computed)
+    assert computed == [("random", 2), ("ucb", 0), ("ucb", 1), ("ucb", 2)]
+
+
 def test_format_1_opens_and_a_stale_row_is_noticed(tmp_path):
     header = '# {"format": 1, "worlds": [{"kind": "NewsWorld", "horizon": 500}]}\n'
     (tmp_path / "old.csv").write_text(

@@ -15,6 +15,7 @@ from driftbandits.races.families import (
     tuning_runs,
 )
 from driftbandits.studies.stored_runs import StoredRuns
+from driftbandits.studies.tuning_marks import tuned_to
 
 HORIZON, RUNS, REAL_RUNS = 10**6, 30, 60
 SCALE_ERRORS = (0.01, 0.1, 10, 100)
@@ -23,10 +24,19 @@ PAPER = "the paper's world"
 BUSY = (PAPER, "ten times the traffic")
 ABLATED = (PAPER, "rise, then fall")
 
+CLOCKS = ("Decaying-UCB", "Decaying-UCB, global clock")
+FORGETFUL = ("Discounted UCB", "Sliding UCB", "Discounted Thompson")
+BOUNDS = ("RAW-UCB", "RAW-UCB, small rates")
+OTHERS = ("UCB", *FORGETFUL, *BOUNDS, "Gamma-Poisson", "D-LinUCB")  # all that are not Algorithm 1
+OURS = {"Pooled": "pooled", "Forecast": "forecast"}
+
 
 class TunedRace(NamedTuple):
     results: Results
     chosen: dict[str, str]
+    """Each tuned label's policy, as it would be typed."""
+    settings: dict[str, str]
+    """Its values, for a table."""
 
 
 def worlds(horizon: int) -> dict[str, NewsWorld]:
@@ -52,18 +62,17 @@ def tuned_race(
     tuning_world: DecayingWorld | None = None,
     entrants: dict[str, Family] | None = None,
 ) -> TunedRace:
-    """Tune each family on separate runs, then race the chosen policies and an untuned Pooled."""
+    """Tune each family on separate runs, then race the chosen policies."""
     practice = partial(
         stored.results,
         tuning_world or world,
         runs=tuning_runs(world, runs),
         seed=tuning_seed(seed),
     )
-    chosen = {
-        label: climb(family, practice) for label, family in (entrants or families(world)).items()
-    }
-    chosen["Pooled"] = "pooled"
-    return TunedRace(stored.results(world, chosen, runs_at(world, runs), seed), chosen)
+    entrants = entrants or families(world)
+    chosen = {label: climb(family, practice) for label, family in entrants.items()}
+    settings = {label: tuned_to(chosen[label], family) for label, family in entrants.items()}
+    return TunedRace(stored.results(world, chosen, runs_at(world, runs), seed), chosen, settings)
 
 
 def with_forecast(
@@ -72,10 +81,11 @@ def with_forecast(
     runs: int,
     seed: int,
     tuning_world: DecayingWorld | None = None,
-) -> Results:
-    """The results of `tuned_race`, with Forecast on the same runs."""
-    chosen = tuned_race(stored, world, runs, seed, tuning_world).chosen
-    return stored.results(world, chosen | {"Forecast": "forecast"}, runs_at(world, runs), seed)
+) -> TunedRace:
+    """`tuned_race`, with the untuned Pooled and Forecast on the same runs."""
+    tuned = tuned_race(stored, world, runs, seed, tuning_world)
+    results = stored.results(world, tuned.chosen | OURS, runs_at(world, runs), seed)
+    return tuned._replace(results=results)
 
 
 def wrong_scales(stored: StoredRuns, world: NewsWorld, runs: int, seed: int) -> TunedRace:

@@ -1,7 +1,7 @@
 """Results that come from a stored long run where it has them, and from simulation otherwise."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -27,15 +27,19 @@ def describe(world: WorldLaw) -> dict[str, Any]:
 
 
 class StoredRuns:
-    """One file of report/results. `fresh(world)` says how many runs to recompute regardless."""
+    """One file of report/results. `fresh(world)` says how many runs to recompute regardless.
+
+    That is of every policy, or only of those that are `checked`.
+    """
 
     def __init__(
         self,
         name: str,
         fresh: Callable[[WorldLaw], int] | None = None,
         folder: Path = results_file.RESULTS,
+        checked: Container[str] | None = None,
     ) -> None:
-        self.name, self.folder = name, folder
+        self.name, self.folder, self.checked = name, folder, checked
         self.fresh = fresh or (lambda world: MAX_RUNS)
         self.worlds: list[dict[str, Any]] = []
         self.about: dict[str, Any] = {}
@@ -58,7 +62,11 @@ class StoredRuns:
         return min(counts[number, policy, seed] for policy in policies)
 
     def results(self, world: WorldLaw, policies: Policies, runs: int, seed: int) -> Results:
-        specs, number, fresh = labelled(policies, world), self._number(world), self.fresh(world)
+        specs, number = labelled(policies, world), self._number(world)
+        fresh = {
+            label: self.fresh(world) if self.checked is None or spec.label in self.checked else 0
+            for label, spec in specs.items()
+        }
         keys = {
             label: [(number, spec.label, seed, run) for run in range(runs)]
             for label, spec in specs.items()
@@ -67,7 +75,7 @@ class StoredRuns:
             label: [
                 key
                 for key in keys[label]
-                if key not in self.used and (key[3] < fresh or key not in self.rows)
+                if key not in self.used and (key[3] < fresh[label] or key not in self.rows)
             ]
             for label in specs
         }
