@@ -574,7 +574,6 @@ nb.table("sharpening", rows, caption, corner="horizon", formats=".2f", settings=
 G, coin = promise.bound(), nb.stats.mean(random[p.horizon])
 side = nb.by_side(coin, "more than", "less than", "too close to tell from", of=G)
 price = nb.stats.difference([run.regret for run in played[p.horizon, 0]], unguarded)
-effect = nb.by_side(price, "lowers", "raises", "does not measurably change")
 result = f"""If click rates never rise and have a known limit, the tightest guard caps any policy's
     regret in {nb.count(p.horizon, "round")} at {nb.count(round(G), "click")}, with probability
     {1 - p.delta:.10g}. That is {side} what Random loses."""
@@ -588,7 +587,7 @@ nb.claim(
     comparisons={"Random's regret": nb.above(coin, G)},
     caveat="The bound is for a guarded policy, and not for the paper's tuned one.",
 )
-brief = f"{result} The guard {effect} the regret of tuned Decaying-UCB."
+brief = f"{result} In practice {nb.ahead('guarded Decaying-UCB', 'the unguarded one', price)}."
 nb.in_brief(brief, headline="Can a guarantee rule out random play?", about="bound-below-random")
 
 # %% [markdown]

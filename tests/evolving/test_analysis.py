@@ -134,15 +134,6 @@ def test_planner_does_not_steer_an_audience_that_cannot_move():
     assert np.mean(seen.arms != seen.user_types) < 0.02
 
 
-def test_the_exact_chances_remove_rbaes_rare_jumps_and_keep_its_mean():
-    world = PAPER.but(horizon=2000)
-    chance, cost = commitment.rbae_mistakes(world, math.log(2000))
-    runs = run(world, ["rbae:beta=1"], runs=3000)["rbae:beta=1"]
-    corrected = runs["regret"] - ((runs["last_arm"] != [0, 1]) - chance) @ cost
-    assert agrees(runs["regret"] - corrected, 0, 0)
-    assert corrected.std() < runs["regret"].std() / 5
-
-
 def test_repair_by_hand():
     """Where everyone clicks, all on arm 2 leaves type 1 with e^-Γ / 2, and all on arm 1 undoes it."""
     world = PAPER.but(matrix=[[1, 1 - 1e-9], [1 - 1e-9, 1]])

@@ -6,7 +6,7 @@ __getattr__ = lazily(
     __name__,
     {
         ".audience": "clock",
-        ".commitment": "alternating_error be_error rbae_error rbae_mistakes rec_error",
+        ".commitment": "alternating_error be_error rbae_error rec_error",
         ".mean_field": """flow greedy_map oracle_map overtaking_round repair_round reward_until
             shares_at""",
         ".optimum": "Optimal expected_reward",

@@ -5,10 +5,6 @@ import math
 import numpy as np
 from scipy import special, stats
 
-from driftbandits.evolving.mean_field import greedy_map, shares_at
-from driftbandits.evolving.world import EvolvingWorld
-from driftbandits.policy import Array
-
 
 def rec_error(p: float, q: float, rounds: int, share: float) -> float:
     """For a type with a fixed share. The lead in clicks is a random walk, and a tie counts half."""
@@ -35,19 +31,3 @@ def rbae_error(p: float, q: float, threshold: float) -> float:
 def alternating_error(p: float, q: float, threshold: float) -> float:
     """RBAE's error when it takes the arms in turn: BE's race, with rejections for clicks."""
     return be_error(1 - q, 1 - p, math.floor(threshold) + 1) if p < 1 else 0.0
-
-
-def rbae_mistakes(world: EvolvingWorld, threshold: float) -> tuple[Array, Array]:
-    """For each type, with two arms: the exact chance of keeping the worse, and its rough cost.
-
-    The cost is the mean field's regret once the type has had time to explore.
-    """
-    chances, costs = [], []
-    for user_type, (worse, better) in enumerate(np.sort(world.rates)):
-        arm_of = greedy_map(world)
-        arm_of[user_type] = 1 - arm_of[user_type]
-        visits = shares_at(world, arm_of, np.arange(1, world.horizon + 1))[:, user_type].sum()
-        exploring = 2 * threshold / (1 - worse)
-        chances.append(rbae_error(better, worse, threshold))
-        costs.append((better - worse) * max(visits - exploring, 0))
-    return np.array(chances), np.array(costs)

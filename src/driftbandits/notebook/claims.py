@@ -83,7 +83,7 @@ def _evidence(
     """With what a reader needs to follow the verdict."""
     text = sentence(_estimates(comparisons, sides) if given is None else given)
     size = sample_size([each.estimate for each in comparisons.values()], unit=unit)
-    if size and not re.search(r"\d (runs?|worlds?|matrix|matrices)\b", text) and size not in text:
+    if size and not re.search(r"\d (runs?|matrix|matrices)\b", text) and size not in text:
         text = f"{text} From {size}."
     told = isinstance(given, Record) and AGAINST in sides
     remarks = [text, "" if told else _exceptions(list(comparisons), sides)]

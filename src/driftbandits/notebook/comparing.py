@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from driftbandits.engine.results import Results
-from driftbandits.notebook.standings import BEATS, LOSES, TIES, UNCLEAR, lead_of, verb
+from driftbandits.notebook.standings import BEATS, LOSES, LOSSES, TIES, UNCLEAR, lead_of, verb
 from driftbandits.stats import Estimate, times_more
 from driftbandits.words import listed, verbatim
 
@@ -64,8 +64,8 @@ def times(results: Results, first: str, second: str, column: str = "regret") -> 
 def leaders(
     results: Results, among: Iterable[str] | None = None, column: str = "regret"
 ) -> list[str]:
-    """The best policy, then those that it does not measurably beat. Only regret is better low."""
-    sign = 1 if column == "regret" else -1
+    """The best policy, then those that it does not measurably beat."""
+    sign = 1 if column in LOSSES else -1
     labels = results if among is None else among
     ranked = sorted(labels, key=lambda label: sign * results[label][column].mean())
     return [k for k in ranked if verb(lead_of(results, k, ranked[0], column)) != LOSES]
@@ -75,7 +75,7 @@ def best(results: Results, among: Iterable[str] | None = None, column: str = "re
     """Say who has the least regret or the most of another column, or who may have."""
     labels = list(results if among is None else among)
     front = [verbatim(label) for label in leaders(results, labels, column)]
-    prize = "the least regret" if column == "regret" else f"the most {NOUNS.get(column, column)}"
+    prize = f"the least {column}" if column in LOSSES else f"the most {NOUNS.get(column, column)}"
     if len(front) == 1:
         return f"{front[0]} has {prize}"
     if len(front) == len(labels):

@@ -11,6 +11,7 @@ from driftbandits.stats import Estimate
 from driftbandits.words import count, listed, some, verbatim
 
 BEATS, LOSES, UNCLEAR, TIES = "beats", "loses to", "cannot be told from", "ties with"
+LOSSES = ("regret", "shortfall")  # the columns that are better low
 MOST_NAMED = 3  # settings in a bracket
 
 
@@ -22,8 +23,8 @@ def verb(lead: Estimate) -> str:
 
 
 def lead_of(race: Results, who: str, rival: str, column: str = "regret") -> Estimate:
-    """How much better `who` does. Only regret is better low."""
-    return race.difference(*((rival, who) if column == "regret" else (who, rival)), column)
+    """How much better `who` does."""
+    return race.difference(*((rival, who) if column in LOSSES else (who, rival)), column)
 
 
 def _joined(clauses: list[str]) -> str:
@@ -75,7 +76,7 @@ class Record:
     @property
     def wins_all(self) -> dict[str, Comparison]:
         """For a claim that it beats every rival in every setting."""
-        pair = "{1} − {0}" if self.column == "regret" else "{0} − {1}"
+        pair = "{1} − {0}" if self.column in LOSSES else "{0} − {1}"
         return {
             pair.format(self.who, rival) + (f", {name}" if name else ""): above(lead)
             for name, leads in self.leads.items()

@@ -10,7 +10,7 @@ __getattr__ = lazily(
         "..notebook.claims": "to_test",
         "..policy": "checkpoints",
         "..races.catalogue": "parse_policy",
-        "..races.families": "families quarter tuning_runs",
+        "..races.families": "quarter",
         "..races.typed_grids": "edges",
         ".entrants": "Entrants",
         ".grids": "random_worlds",
@@ -19,6 +19,6 @@ __getattr__ = lazily(
         ".stored_runs": "StoredRuns",
         ".tuning_marks": "edge_note",
         ".two_types": "two_horizons",
-        ".walkthrough": "listing play_story rate_table walk",
+        ".walkthrough": "play_story rate_table walk",
     },
 )

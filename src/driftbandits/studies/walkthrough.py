@@ -1,7 +1,5 @@
 """What the book's own chapters show of a world or a policy, for a reader to follow by hand."""
 
-import inspect
-import textwrap
 from collections.abc import Callable, Sequence
 from itertools import cycle
 from typing import Any
@@ -11,7 +9,6 @@ import numpy as np
 from driftbandits.evolving.world import EvolvingWorld
 from driftbandits.loop import plainly, play_run, quickly
 from driftbandits.marks import is_built_in
-from driftbandits.notebook.outputs import emit
 from driftbandits.notebook.prose import say
 from driftbandits.notebook.tables import Rows, table
 from driftbandits.policy import History
@@ -56,9 +53,3 @@ def rate_table(name: str, world: EvolvingWorld, caption: str, settings: str = "m
     table(name, rate_rows(world), caption, corner="click rate", formats="g", settings=settings)
     if note := world.note():
         say(f"*Note.* {note}")
-
-
-def listing(*members: Any) -> None:
-    """Show the package's own source of these classes or functions."""
-    source = "\n".join(textwrap.dedent(inspect.getsource(member)) for member in members)
-    emit(f"````python\n{source}````")
