@@ -1,25 +1,30 @@
 """Open a built report in headless Chromium and list what a reader would find broken.
 
-`python tests/browser.py DIR` checks a whole report, by every rule.
+`python tests/browser.py DIR` checks a whole report, and any slides in it, by every rule.
 """
 
 import re
 import sys
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
+import browser_controls as controls
+import browser_slides
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from driftbandits.formats.pdf.browser import find_browser
 from driftbandits.formats.pdf.handout import A4
+from driftbandits.notebook.plots import WIDTH
+from driftbandits.notebook.style import _SMALL
 
 CHROMIUM = find_browser()
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 PHONE = {"width": 390, "height": 800}
 LAPTOP = {"width": 1280, "height": 800}
+LABEL = _SMALL / 72 / WIDTH  # the size of a still figure's labels, as a share of its width
 RULES = Path(__file__).with_name("browser_rules.js")
 PROSE = """() => {
     const article = document.querySelector('main').cloneNode(true);
@@ -70,43 +75,15 @@ def _content(page):
     return faults
 
 
+def _formats(page, folder):
+    for name in "slides/index.html", "report.pdf":
+        if (folder / name).is_file() and not page.locator(f"a[href='{name}']").count():
+            yield f"no link to {name}"
+
+
 def _rules(page, where, *calls):
     page.evaluate("rules.settle()")
     return [f"{where}: {fault}" for call in calls for fault in page.evaluate(f"rules.{call}")]
-
-
-def _drawers(page):
-    """Each way of closing each drawer, by real keys and taps."""
-    for side, outside in ("primary", PHONE["width"] - 5), ("secondary", 5):
-        drawer = f"#pst-{side}-sidebar-modal"
-        ways = {
-            "Escape": partial(page.keyboard.press, "Escape"),
-            "a tap outside": partial(page.mouse.click, outside, 400),
-            "a link": partial(page.dispatch_event, f"{drawer} a[href^='#']", "click"),
-        }
-        if not page.locator(f"#pst-{side}-sidebar a[href^='#']").count():
-            del ways["a link"]
-        toggle = page.locator(f"main .{side}-toggle")
-        for way, close in ways.items() if toggle.is_visible() else ():
-            toggle.dispatch_event("click")
-            if not page.locator(f"{drawer}[open]").count():
-                yield f"the {side} drawer does not open"
-                break
-            close()
-            if page.locator(f"{drawer}[open]").count():
-                yield f"the {side} drawer stays open after {way}"
-                page.eval_on_selector(drawer, "drawer => drawer.close()")
-            page.evaluate("rules.settle()")
-
-
-def _traps(page):
-    """Tab and Shift+Tab, as real keys, must leave every control in the article."""
-    page.wait_for_function("!document.querySelector('.live:not([data-live=drawn])')")
-    for control in page.locator("article :is(input, select, textarea):visible").all():
-        for key in "Tab", "Shift+Tab":
-            control.press(key)
-            if control.evaluate("node => node === document.activeElement"):
-                yield f"{key} cannot leave a {control.get_attribute('type')} control"
 
 
 def _device(page, scheme):
@@ -119,7 +96,7 @@ def _printed(page):
     page.set_viewport_size(A4)
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
-    yield from _rules(page, "print", "paper()", "clipping(false)")
+    yield from _rules(page, "print", "paper()", "clipping(false)", f"labels({LABEL}, 10, 14)")
     page.emulate_media(media="screen")
     page.evaluate("dispatchEvent(new Event('afterprint'))")
 
@@ -131,7 +108,7 @@ def _axe(page, where):
             yield f"{where}: axe: {rule['id']}: {rule['nodes'][0]['html'][:120]}"
 
 
-def _reading(page, thorough):
+def _reading(page, folder, thorough):
     """One loaded page on a light phone, on a dark laptop, and printed from that laptop."""
     page.evaluate(RULES.read_text())
     fold = "open => document.querySelectorAll('article details').forEach(d => d.open = open)"
@@ -140,22 +117,28 @@ def _reading(page, thorough):
     yield from _rules(
         page, "phone", "clipping(true)", "formulaStops()", "figures()", "repeatedIds()"
     )
+    yield from _rules(page, "phone", f"labels({LABEL}, 9, Infinity)", "touch()")
+    yield from controls.readings(page, folder)
     if thorough:
-        yield from _drawers(page)
+        yield from controls.drawers(page)
+        yield from controls.copying(page)
+        yield from controls.enlarged(page)
+        yield from controls.going_back(page)
         yield from _rules(page, "phone", "focus()")
         yield from _axe(page, "light phone")
     page.set_viewport_size(LAPTOP)
     yield from _device(page, "dark")
-    yield from _traps(page)
+    yield from controls.traps(page)
     yield from _rules(page, "laptop", "clipping(false)", "codeWidth(100)", "focus()")
+    yield from _rules(page, "laptop", f"labels({LABEL}, 12, 17)", "folds()")
     if thorough:
         yield from _axe(page, "dark laptop")
     page.evaluate(fold, False)
     yield from _printed(page)
 
 
-def problems(folder, pages="*.html", thorough=False):
-    """`thorough` adds the slow rules: axe-core, and the drawers, which all pages share."""
+def problems(folder, pages="*.html", thorough=False, lectures="slides/[0-9]*.html"):
+    """`thorough` adds the slow rules: axe-core, and the controls, which all pages share."""
     found = []
 
     def local_only(route):
@@ -174,8 +157,13 @@ def problems(folder, pages="*.html", thorough=False):
             visit(page, path)
             faults = _content(page)
             if page.locator("article").count():  # a sweep's page has no theme
-                faults += _reading(page, thorough)
+                faults += _formats(page, folder)
+                faults += _reading(page, folder, thorough)
             found += [f"{path.name}: {fault}" for fault in dict.fromkeys(faults)]
+        for path in sorted(folder.glob(lectures)):
+            page.set_viewport_size(browser_slides.ROOM)
+            visit(page, path)
+            found += [f"{path.name}: {fault}" for fault in browser_slides.lecture(page, LABEL)]
     return found
 
 

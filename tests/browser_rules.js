@@ -67,13 +67,40 @@ window.rules = (() => {
     isDark: () => lightness(css(document.body).backgroundColor) < 0.5,
 
     paper() {
-      const folded = [...article.querySelectorAll(".tag_solution :is(pre, .cell_output)")];
+      const folded = [...article.querySelectorAll(".tag_solution :is(pre, .cell_output), .tag_referee .cell_output, .dropdown p")];
+      const invites = (node) => (node.closest(".figure-caption") ? /\b(Drag|Move|Tap)\b/ : /\bDrag\b|\bMove (the|a|each) slider/);
       const pale = shown("p, h1, h2, pre, pre span").filter((node) => lightness(css(node).color) > 0.45);
       return [
-        ...(folded.every((node) => node.checkVisibility()) ? [] : ["a solution is hidden"]),
-        ...(shown(".tag_hide-input:not(.tag_solution) .cell_input").length ? ["folded code is shown"] : []),
+        ...(folded.every((node) => node.checkVisibility()) ? [] : ["a solution or a fold is hidden"]),
+        ...(shown(":is(.tag_hide-input:not(.tag_solution), .tag_referee) .cell_input").length ? ["folded code is shown"] : []),
+        ...shown("p").filter((node) => invites(node).test(node.innerText)).map((node) => `asks for a hand: ${name(node)}`),
         ...(pale.length || lightness(css(document.body).backgroundColor) < 0.99 ? ["not dark on white"] : []),
       ];
+    },
+
+    /** `label` is the size of a still figure's labels, as a share of its width. */
+    labels: (label, least, most) =>
+      shown(".cell_output img, .headline img").flatMap((image) => {
+        const size = label * image.width;
+        return !image.closest("button") && (size < least || size > most) ? [`labels of ${size.toFixed(1)} px: ${name(image)}`] : [];
+      }),
+
+    /** A finger cannot hover. */
+    touch: () => [
+      ...(shown(".copybtn").some((button) => css(button).opacity < 0.5) ? ["a copy button is invisible"] : []),
+      ...(shown("a.enlarge").some((link) => !/enlarge/.test(css(link, "::after").content)) ? ["no sign that a tap enlarges"] : []),
+    ],
+
+    /** Chromium opens a fold for a link by itself, so the page is only told of a new address. */
+    folds() {
+      const faults = shown(".dropdown:not(:has(details))").map((box) => `does not fold: ${name(box)}`);
+      const target = article.querySelector("details [id]");
+      if (!target) return faults;
+      target.closest("details").open = false;
+      history.replaceState(null, "", `#${target.id}`);
+      dispatchEvent(new Event("hashchange"));
+      history.replaceState(null, "", location.pathname);
+      return target.closest("details").open ? faults : [...faults, "a link does not open a fold"];
     },
 
     formulaStops: () =>

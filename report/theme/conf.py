@@ -28,7 +28,7 @@ bibtex_reference_style = "author_year"
 html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
 html_css_files = ["report.css", "tables.css", "front.css", "print.css"]
-html_js_files = ["report.js"]
+html_js_files = ["beside.js", "report.js"]  # formats/forms.py writes the first
 html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False
 html_context = {"default_mode": "auto"}
 html_theme_options = {

@@ -2,6 +2,8 @@
 
 import re
 import sys
+from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 
 import nbformat
@@ -13,7 +15,8 @@ from pypdf import PdfReader
 from driftbandits.book.contents import Book
 from driftbandits.edition.gather import gather
 from driftbandits.edition.solutions import without_solutions
-from driftbandits.formats.forms import FORMATS, write_report
+from driftbandits.errors import InputError
+from driftbandits.formats.forms import BESIDE, FORMATS, prepare, write_report
 from driftbandits.formats.pdf import browser as handout_browser
 from driftbandits.formats.pdf.browser import VARIABLE
 from driftbandits.formats.publish import publish
@@ -40,10 +43,11 @@ def cell(source, printed, number, tags=()):
 def notebooks(book):
     long_line = cell("print(1)", "wide " * 60 + "finish", 1)
     solution = cell("okapi = 1", "quagga", 1, ["solution"])
+    record = cell("gerenuk = 1", "dugong", 2, ["referee", "hide-input"])
     Path("notebooks/contents.yaml").write_text("Part: [theorem_x, evolving_one, evolving_other]")
     return {
         "evolving_one": new_notebook(cells=[new_markdown_cell(FIRST), long_line]),
-        "evolving_other": new_notebook(cells=[new_markdown_cell(SECOND), solution]),
+        "evolving_other": new_notebook(cells=[new_markdown_cell(SECOND), solution, record]),
     }
 
 
@@ -78,6 +82,7 @@ def test_a_handout_has_contents_numbers_links_and_maths(book, notebooks):
     assert "For lecturers" not in "".join(pages)
     assert "okapi" in "".join(pages)
     assert "quagga" in "".join(pages)
+    assert "For the referee dugong" in " ".join(pages) and "gerenuk" not in "".join(pages)
 
 
 @pytest.mark.slow
@@ -94,7 +99,7 @@ def test_no_format_keeps_a_solution(book, notebooks):
     text = "".join(page.extract_text() for page in pdf.pages)
     assert "An exercise." in text
     assert not re.search("okapi|quagga", text)
-    assert site.items() <= held(out).items()
+    assert [path for path, text in site.items() if path.read_bytes() != text] == [out / BESIDE]
 
 
 def test_formats_share_a_folder(tmp_path):
@@ -106,6 +111,27 @@ def test_formats_share_a_folder(tmp_path):
         front.write_text(name)
         publish(tmp_path / name, out, form.manifest)
     assert [(out / form.front).read_text() for form in FORMATS.values()] == list(FORMATS)
+
+
+@pytest.mark.parametrize("order", [*permutations(FORMATS)], ids="-".join)
+def test_pages_link_to_the_formats_beside_them_in_any_order(book, order):
+    out, built = Path("out"), {}
+
+    def write(book, chapters, folder):
+        (folder / form.front).parent.mkdir(exist_ok=True)
+        (folder / form.front).touch()
+        return folder
+
+    for name in order:
+        form = built[name] = FORMATS[name]
+        write_report(book, {}, out, replace(form, write=write))
+        assert (out / BESIDE).exists() == ("html" in built)
+        if "html" in built:
+            links = re.findall(r'"href": "(.*?)"', (out / BESIDE).read_text())
+            assert set(links) == {each.front for each in built.values()} - {"index.html"}
+    (out / BESIDE).write_text("mine")
+    with pytest.raises(InputError, match="has been edited"):
+        prepare(book, [], out)
 
 
 def test_every_chapter_without_its_solutions_can_be_rendered_again(tmp_path):

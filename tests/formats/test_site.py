@@ -17,6 +17,10 @@ SMALL_PAGE = """
 <tr><td>name</td>{cells}</tr></tbody></table></div>
 <div class="cell"><div class="cell_input"><pre>code</pre></div></div>
 <div class="cell tag_hide-input"><details><div class="cell_input">drawing</div></details></div>
+<div class="cell tag_hide-input tag_referee tag_hide-cell"><details><div class="cell_input">sums</div>
+<div class="cell_output" id="record">record</div></details></div>
+<div class="admonition dropdown"><p class="admonition-title">More</p><p>Folded prose.</p></div>
+<div class="highlight"><pre>to copy</pre></div>
 <div class="cell tag_solution"><details><div class="cell_output">answer</div></details></div>
 """
 WIDE = "x" * 200
@@ -34,7 +38,7 @@ FAULTS = [
         "characters of code do not fit": "<style>pre { font-size: 16px !important }</style>",
         "does not follow a dark device": "<style>body { background: white !important }</style>",
         "print: not dark on white": "<style>@media print { p { color: #ccc !important } }</style>",
-        "print: a solution is hidden": '<div class="tag_solution"><pre hidden>x</pre></div>',
+        "print: a solution or a fold is hidden": '<div class="tag_solution"><pre hidden>x</pre></div>',
         "print: folded code is shown": '<p class="tag_hide-input"><b class="cell_input">x</b></p>',
         "focus is invisible": "<style>article a { outline: none !important }</style>",
         "repeated id: one": '<p id="one">x</p>',
@@ -52,6 +56,14 @@ FAULTS = [
         },
     },
     {
+        "phone: labels of": '<p class="cell_output"><img alt="x" class="small" width="200"></p>'
+        "<style>img.small { min-width: 0; display: block }</style>",
+        "laptop: labels of": "",
+        "print: asks for a hand": "<p>Drag through the day.</p>",
+        "a copy button is invisible": "<style>.copybtn { opacity: 0 !important }</style>",
+        "no sign that a tap enlarges": "<style>a::after { content: none !important }</style>",
+        "a link does not open a fold": "<script>const real = dispatchEvent;"
+        "dispatchEvent = (event) => event.type === 'hashchange' || real(event)</script>",
         "print: outside the column: img": "<style>img { min-width: 900px }</style>",
         "row names cover the table": "<style>td:first-child { min-width: 300px }</style>",
         "does not follow a light device": "<style>body { background: black !important }</style>",

@@ -1,6 +1,5 @@
 """The lectures, built from the stored chapters."""
 
-import re
 from dataclasses import replace
 
 import browser
@@ -15,27 +14,10 @@ from driftbandits.edition.chapter import edition
 from driftbandits.errors import BuildError
 from driftbandits.formats import live
 from driftbandits.formats.slides import decks
+from driftbandits.formats.slides.results import result
 from driftbandits.formats.slides.source import lectures
 
 MODEL = Book().source("evolving_model").with_suffix(".ipynb")
-FAULTS = """async index => {
-    Reveal.slide(index, 0, 99);
-    await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
-    const sheet = Reveal.getCurrentSlide().querySelector('.sheet'), faults = [];
-    const content = sheet.querySelector('.content'), room = content.getBoundingClientRect();
-    if (room.right > innerWidth || room.bottom > sheet.lastChild.getBoundingClientRect().top)
-        faults.push('leaves the screen');
-    for (const node of content.querySelectorAll('p, li, table, img, input, .claim, .live, mjx-math')) {
-        const box = node.getBoundingClientRect();
-        const out = Math.max(room.top - box.top, box.right - room.right, box.bottom - room.bottom);
-        if (box.width && out > 4) faults.push(`${node.localName} overflows`);
-    }
-    if (Number(content.style.zoom || 1) < 0.9) faults.push('fits only by shrinking');
-    if (/\\\\[a-z(]|\\$|\\{\\{/.test(sheet.innerText)) faults.push('raw markup');
-    if (sheet.parentNode.querySelector('mjx-merror, .math:not(:has(mjx-container))'))
-        faults.push('maths is not typeset');
-    return faults;
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -73,22 +55,15 @@ def test_two_whole_lectures_of_about_fifty_minutes(folder):
 @pytest.mark.usefixtures("chromium")
 @pytest.mark.parametrize("name", lectures())
 def test_every_slide_fits_and_works_offline(folder, name):
-    found = []
-    with browser.phone() as page:
-        page.set_viewport_size({"width": 1280, "height": 720})
-        page.route(re.compile("^(?!file:)"), lambda route: route.abort())
-        page.on("requestfailed", lambda request: found.append(request.url))
-        page.on("pageerror", lambda error: found.append(str(error)))
-        browser.visit(page, folder / f"{name}.html")
-        page.wait_for_function("!document.querySelector('.live:not([data-live=drawn])')")
-        for index, slide in enumerate(lectures()[name]):
-            found += [f"{slide.place}: {fault}" for fault in page.evaluate(FAULTS, index)]
-            for slider in page.locator("section.present input").all():
-                before = page.inner_html("section.present .live-chart")
-                slider.press("ArrowRight" if slider.input_value() == "1" else "ArrowLeft")
-                assert page.evaluate("Reveal.getIndices().h") == index
-                assert page.inner_html("section.present .live-chart") != before, slide.place
-    assert not found
+    assert browser.problems(folder, pages="none", lectures=f"{name}.html") == []
+
+
+def test_a_lead_says_what_is_drawn_and_from_how_many_runs(parts):
+    figure = parts[0].exhibits[0]
+    for sample in "From 20 runs, with 95% intervals.", "From 1 run.":
+        caption = f"Regret. More. {sample} This run changes `x`."
+        part = replace(parts[0], items={"it": figure.model_copy(update={"caption": caption})})
+        assert result(part, "lead", "it") == f"<p>Regret.<small> {sample}</small></p>"
 
 
 @pytest.mark.usefixtures("no_vega")

@@ -1,25 +1,30 @@
 import csv
 import hashlib
 import json
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import browser
+import nbformat
 import pytest
 from helpers import interruptible, refusal
 
 from driftbandits import notebook as nb
+from driftbandits.book.contents import Book
 from driftbandits.book.plan import Planned, Selection
 from driftbandits.cli import main
+from driftbandits.edition.chapter import read
 from driftbandits.edition.claims_file import Entry
+from driftbandits.edition.records import Parameters
 from driftbandits.notebook.claims import _recorded
 from driftbandits.records.outputs import plain
 from driftbandits.review.grid import Point, grid
 from driftbandits.review.sweep_folder import MANIFEST, SweepFolder
 from driftbandits.review.sweep_page import page
-from driftbandits.review.tally import Finished, as_csv, by_claim, deciding, headline
+from driftbandits.review.tally import Finished, as_csv, by_claim, deciding, departures, headline
 from driftbandits.stats import Estimate
 
 CHAPTER = """# %%
@@ -187,6 +192,36 @@ def test_neither_wording_nor_an_untested_cell_makes_a_verdict_fragile():
     assert "cannot say" in headline(by_claim(finished[:2]))
     assert "neither for nor against" in page(finished, by_claim(finished))
     assert "1,c/it,not tested,,," in as_csv(finished, by_claim(finished))
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ({"runs": 100}, "runs = 100, in place of 500."),
+        ({"profile": "quick"}, "profile = quick, in place of standard."),
+        ({"policy": ["ucb"]}, 'policy = ["ucb"].'),
+        ({"runs": 500}, None),
+        ({}, None),
+    ],
+)
+def test_a_sweep_says_how_it_departs_from_the_published_build(given, said):
+    defaults, finished = {"profile": "quick", "runs": 500, "seed": 0, "policy": None}, []
+    for seed in 1, 2:
+        typed = {"profile": "standard", "seed": seed} | given
+        changed = [name for name in typed if typed[name] != defaults[name]]
+        record = Parameters(values=defaults | typed, defaults=defaults, changed=changed)
+        point = Point({"seed": seed}, Planned("evolving_experiments", None, typed))
+        finished.append(Finished(point, parameters=record))
+    assert departures(finished).endswith(f"Every cell has {said}") == bool(said)
+    assert ("departs from the published build" in page(finished, [])) == bool(said)
+
+
+def test_a_difference_in_the_book_is_named_as_one():
+    """A sweep shows a comparison by its name alone, and no regret is below 0."""
+    paths = [Book().source(name).with_suffix(".ipynb") for name in Book().chapters()]
+    claims = [claim for path in paths for claim in read(path.stem, nbformat.read(path, 4)).claims]
+    negative = [each.name for c in claims for each in c.estimates if each.estimate.mean < 0]
+    assert [k for k in negative if "regret" in k and not re.search("−|less|minus", k)] == []
 
 
 def test_a_readers_text_stays_text():

@@ -34,10 +34,10 @@
     const spec = JSON.parse(figure.querySelector("script[type='application/json']").textContent);
     const [names, labels, texts] = spec.params.map((param) => param.value);
     const sliders = spec.params.filter((param) => param.bind);
-    const along = labels.indexOf(spec.encoding.x.axis.title);
+    const along = layer(spec, "cursor");
     const readings = names.map(() => make("small"));
     const entries = names.map((name, k) =>
-      make("div", {}, swatch(spec, k), make("span", {}, name), along < 0 ? "" : readings[k]),
+      make("div", {}, swatch(spec, k), make("span", {}, name), along ? readings[k] : ""),
     );
     const chart = make("div", { className: "live-chart", role: "img" });
     chart.ariaLabel = figure.querySelector("img").alt;
@@ -70,7 +70,7 @@
     }
 
     sliders.forEach(({ name, value }, k) => {
-      const input = make("input", { type: "range", min: 1, max: texts[k].length, value });
+      const input = make("input", { type: "range", autocomplete: "off", min: 1, max: texts[k].length, value });
       const shown = make("b", { ariaHidden: "true" });
       input.oninput = () => {
         shown.textContent = input.ariaValueText = texts[k][input.value - 1];
@@ -79,6 +79,8 @@
       };
       // The arrows would also turn the page or the slide.
       input.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && event.stopPropagation());
+      // After Back, a browser may move the thumb without an event.
+      addEventListener("pageshow", () => setTimeout(input.oninput));
       input.oninput();
       controls.append(make("label", {}, make("span", {}, `${labels[k]}: `, shown), input));
     });

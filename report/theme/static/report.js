@@ -35,6 +35,8 @@
     dialog.addEventListener("close", () => dialog.remove());
     document.body.append(dialog);
     dialog.showModal();
+    dialog.tabIndex = -1;
+    dialog.focus(); // or the arrows would not scroll it
   }
 
   function linkFigures() {
@@ -53,6 +55,43 @@
     }
   }
 
+  /** A box of prose that has MyST's class `dropdown` folds under its title. */
+  function foldBoxes() {
+    for (const box of all(".bd-article div.admonition.dropdown")) {
+      const [title, ...rest] = box.children;
+      const [fold, summary] = ["details", "summary"].map((tag) => document.createElement(tag));
+      summary.append(...title.childNodes);
+      fold.append(summary, ...rest);
+      box.replaceChildren(fold);
+    }
+  }
+
+  /** Not every browser opens a fold to reach what is linked to. */
+  function unfoldTarget() {
+    const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    if (!target?.closest("details:not([open])")) return;
+    for (let fold; (fold = target.closest("details:not([open])")); ) fold.open = true;
+    target.scrollIntoView();
+  }
+
+  addEventListener("hashchange", unfoldTarget);
+  addEventListener("click", (event) => {
+    if (event.target.closest?.("a")?.href === location.href) unfoldTarget();
+    // The copying is done in a text box of its own, which takes the focus away with it.
+    event.composedPath().find((node) => node.matches?.(".copybtn"))?.focus({ preventScroll: true });
+  });
+
+  /** A build lists in beside.js the other formats that its folder holds. */
+  function linkFormats() {
+    if (!window.builtBeside?.length) return;
+    const line = () => Object.assign(document.createElement("p"), { className: "beside" });
+    document.querySelector("nav.bd-links")?.before(line());
+    for (const place of all(".beside")) {
+      const links = builtBeside.map((link) => Object.assign(document.createElement("a"), link));
+      place.append("This build also has ", ...links.flatMap((link, k) => [k ? " and " : "", link]), ".");
+    }
+  }
+
   /** The theme leaves a drawer open over the heading that was chosen in it. */
   function closeDrawersOnLinks() {
     for (const drawer of all("dialog[id$='sidebar-modal']")) {
@@ -63,7 +102,7 @@
   /** Print dark on white with every fold open but the drawing code, then put the page back. */
   addEventListener("beforeprint", () => {
     const theme = root.dataset.theme;
-    const folds = all(".bd-article details:not([open], .tag_hide-input:not(.tag_solution) > *)");
+    const folds = all(".bd-article details:not([open], .tag_hide-input:not(.tag_hide-cell) > *)");
     const set = (printing) => {
       root.dataset.theme = printing ? "light" : theme;
       folds.forEach((fold) => (fold.open = printing));
@@ -74,6 +113,9 @@
 
   addEventListener("DOMContentLoaded", async () => {
     linkFigures();
+    foldBoxes();
+    unfoldTarget();
+    linkFormats();
     closeDrawersOnLinks();
     await window.MathJax?.startup?.promise;
     markScrollers();

@@ -9,7 +9,7 @@ from driftbandits.cli.resources import resources_from
 from driftbandits.errors import BuildError
 from driftbandits.review.grid import grid
 from driftbandits.review.sweep import sweep
-from driftbandits.review.tally import by_claim, headline
+from driftbandits.review.tally import by_claim, departures, headline
 
 
 def sweep_command(args: argparse.Namespace) -> None:
@@ -18,7 +18,7 @@ def sweep_command(args: argparse.Namespace) -> None:
     points = grid(selection, args.vary, args.profile, args.parameters)
     finished = sweep(points, args.out, resources_from(args))
     claims = by_claim(finished)
-    print(headline(claims))
+    print(f"{headline(claims)}\n{departures(finished)}".strip())
     for claim in claims:
         if claim.fragile or len(claim.tested) < len(points):
             print(f"  {claim.id}. {claim.tally}")

@@ -1,5 +1,6 @@
 """The three formats, and writing one in place of the last."""
 
+import json
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Sequence
@@ -15,11 +16,13 @@ from driftbandits.edition.chapter import Chapter, edition
 from driftbandits.edition.claims_file import CLAIMS
 from driftbandits.edition.solutions import PDF, without_solutions
 from driftbandits.errors import InputError
-from driftbandits.files import require_writable
+from driftbandits.files import Written, require_writable
 from driftbandits.formats.html.site import write_html
 from driftbandits.formats.pdf.browser import require_printer
 from driftbandits.formats.publish import MANIFEST, Destination, publish
 from driftbandits.formats.slides import decks
+
+BESIDE, BESIDE_MANIFEST = "_static/beside.js", ".driftbandits-beside.json"
 
 
 def write_pdf(book: Book, chapters: list[Chapter], folder: Path) -> Path:
@@ -44,6 +47,8 @@ class Format:
     """Raises if this machine cannot write the format."""
     write_unsolved: Callable[[Book, list[Chapter], Path], Path] | None = None
     """For `--no-solutions`, if the format has answers of its own."""
+    link: str = ""
+    """The words by which the pages link to it."""
 
 
 HTML = Format(write_html, "index.html", MANIFEST)
@@ -54,10 +59,20 @@ FORMATS = {
         ".driftbandits-slides.json",
         decks.chapters,
         write_unsolved=partial(decks.write_slides, answers=False),
+        link="slides",
     ),
     "html": HTML,
-    "pdf": Format(write_pdf, PDF, ".driftbandits-pdf.json", check=require_printer),
+    "pdf": Format(write_pdf, PDF, ".driftbandits-pdf.json", check=require_printer, link="a PDF"),
 }
+
+
+def _link_formats(out: Path) -> None:
+    """Tell the pages, if `out` has them, which other formats it holds. Any may be built first."""
+    built = [f for f in FORMATS.values() if all((out / n).is_file() for n in (f.manifest, f.front))]
+    if HTML in built:
+        links = [{"href": form.front, "text": form.link} for form in built if form.link]
+        script = f"window.builtBeside = {json.dumps(links)};\n"
+        Written(out, BESIDE_MANIFEST).write({BESIDE: script.encode()})
 
 
 def prepare(
@@ -72,6 +87,8 @@ def prepare(
         pages = {f"{name}.html" for name in (*additions.own_pages(), *book.pages(), *chapters)}
         names = {*pages, CLAIMS} - {"genindex.html"}
     Destination(out, form.manifest, names).check(solutions)
+    if form is HTML or (out / MANIFEST).is_file():
+        Written(out, BESIDE_MANIFEST).require_free([BESIDE])
     for folder in out, *(out / name for name in FOLDERS if form is HTML):
         require_writable(folder, f"--out {out}")
     additions.check(book)
@@ -91,4 +108,5 @@ def write_report(
     write = form.write if solutions else form.write_unsolved or form.write
     with tempfile.TemporaryDirectory() as folder:
         publish(write(book, chapters, Path(folder)), out, form.manifest, solutions)
+    _link_formats(out)
     return out / form.front

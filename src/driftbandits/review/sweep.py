@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from driftbandits.edition.chapter import read
-from driftbandits.edition.claims_file import Entry, entries
+from driftbandits.edition.claims_file import entries
 from driftbandits.engine.workers import Resources
 from driftbandits.files import require_writable
 from driftbandits.review.grid import Point
@@ -19,15 +19,16 @@ from driftbandits.running.kept import is_reusable
 from driftbandits.words import count
 
 
-def _claims(chapter: str, executed: Any) -> list[Entry]:
-    return entries(read(chapter, executed))
+def _finished(point: Point, executed: Any, folder: SweepFolder) -> Finished:
+    chapter, path = read(point.chapter.name, executed), folder.notebook(point.chapter)
+    return Finished(point, entries(chapter), path, parameters=chapter.parameters)
 
 
 def _run(points: list[Point], folder: SweepFolder, resources: Resources) -> list[Finished]:
     resumes = resources.cache_folder() is not None
     notebooks = (folder.cells.load(point.chapter) for point in points)
     found = [
-        _claims(point.chapter.name, each) if each and resumes else None
+        _finished(point, each, folder) if each and resumes else None
         for point, each in zip(points, notebooks, strict=True)
     ]
     missing = [k for k, kept in enumerate(found) if kept is None]
@@ -43,14 +44,12 @@ def _run(points: list[Point], folder: SweepFolder, resources: Resources) -> list
                 news = f"failed: {errors[k].splitlines()[0]}"
             else:
                 folder.cells.keep(points[k].chapter, notebook)
-                found[k] = _claims(points[k].chapter.name, notebook)
+                found[k] = _finished(points[k], notebook, folder)
                 left = (time.monotonic() - start) / ran * (len(missing) - ran) / 60
                 news = f"{seconds:.0f} s" + f"; about {left:.0f} min left" * (left >= 1)
             print(f"[{done + ran}/{len(points)}] {points[k]}: {news}", file=sys.stderr)
     return [
-        Finished(point, error=error)
-        if made is None
-        else Finished(point, made, folder.notebook(point.chapter))
+        made or Finished(point, error=error)
         for point, made, error in zip(points, found, errors, strict=True)
     ]
 

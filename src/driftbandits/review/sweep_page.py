@@ -2,8 +2,7 @@
 
 from driftbandits.edition.claims_file import Entry
 from driftbandits.records.outputs import spelled
-from driftbandits.review.grid import described
-from driftbandits.review.tally import Finished, Swept, deciding, headline
+from driftbandits.review.tally import Finished, Swept, deciding, departures, headline
 from driftbandits.templates import render
 
 Rows = dict[tuple[str, ...], list[tuple[Finished, Entry]]]
@@ -24,18 +23,13 @@ def page(finished: list[Finished], claims: list[Swept]) -> str:
             )
         return found
 
-    fixed = {
-        name: value
-        for name, value in first.chapter.values.items()
-        if all(each.point.chapter.values[name] == value for each in finished)
-    }
     return render(
         "sweep.html",
         first=first,
         finished=finished,
         claims=claims,
         headline=headline(claims),
-        fixed=described(fixed),
+        departures=departures(finished),
         heads=[*down, *([f"{across} = {v}" for v in values[across]] if across else ["verdict"])],
         rows=rows,
         deciding=deciding,

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from driftbandits.edition.claims_file import Entry
-from driftbandits.edition.records import Compared
+from driftbandits.edition.records import Compared, Parameters
 from driftbandits.records.outputs import spelled
+from driftbandits.records.published import source
 from driftbandits.records.verdicts import AGAINST, FOR, UNCLEAR
 from driftbandits.review.grid import COLUMNS, Point
-from driftbandits.words import count, inert, listed
+from driftbandits.words import count, if_any, inert, listed
 
 FAILED = Entry(id="", verdict="failed to run", outcome="error", estimates=[])
 NOT_MADE = Entry(id="", verdict="not made", outcome="untested", estimates=[])
@@ -25,6 +26,7 @@ class Finished:
     notebook: str = ""
     """Its path within the sweep's folder."""
     error: str = ""
+    parameters: Parameters = field(default_factory=Parameters)
 
     def on(self, claim_id: str) -> Entry:
         otherwise = FAILED if self.error else NOT_MADE
@@ -103,6 +105,28 @@ def headline(claims: list[Swept]) -> str:
     if rest := len(claims) - len(comparable):
         text += f" For {count(rest, 'claim')}, fewer than two cells give a verdict to compare."
     return text
+
+
+def departures(finished: list[Finished]) -> str:
+    """A sentence on what every cell has in place of a default, if there is anything."""
+    first, changes = finished[0].point.chapter, []
+    ran = [each.parameters for each in finished if each.parameters.values]
+    for name, value in first.values.items():
+        # The profile's default is the command's, and not the cell's.
+        usual = [
+            "standard" if name == "profile" else each.defaults[name]
+            for each in ran
+            if (value != "standard" if name == "profile" else name in each.changed)
+        ]
+        if usual and all(each.point.chapter.values[name] == value for each in finished):
+            instead = dict.fromkeys(spelled(each) for each in usual if each not in (None, []))
+            changes.append(f"{name} = {spelled(value)}{if_any(instead, ', in place of {}')}")
+    if not changes:
+        return ""
+    return (
+        f"This sweep departs from the {'published build' if source(first.name) else 'defaults'}, "
+        f"so its verdicts may differ from the scorecard's. Every cell has {'; '.join(changes)}."
+    )
 
 
 def _inert(value: Any) -> str:

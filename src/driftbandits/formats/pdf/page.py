@@ -13,8 +13,8 @@ from driftbandits.templates import render
 from driftbandits.version import __version__
 
 SCREEN_ONLY = (
-    "script, .headerlink, .take-code, .toctree-wrapper, "
-    ".tag_hide-input:not(.tag_solution) > details, a[href^='data/']"
+    "script, .headerlink, .take-code, .beside, .toctree-wrapper, "
+    ".tag_hide-input:not(.tag_hide-cell) > details, a[href^='data/']"
 )
 ABOUT_THE_WHOLE_BOOK = ("index", "check", "lecturers")
 

@@ -26,6 +26,7 @@ ENVIRONMENT.filters |= {
     "inline": lambda text: do_mark_safe(MARKDOWN.renderInline(text)),
 }
 SENTENCE = re.compile(r"(?:(`+).*?\1|.)+?(?:\.(?= [A-Z])|$)")  # code may hold a full stop
+SAMPLE = re.compile(r"^ From \d|interval")
 
 
 class MissingResult(Exception):
@@ -47,9 +48,9 @@ def result(chapter: Chapter, kind: str, name: str | None) -> str:
             return MARKDOWN.render("\n".join(row for row in text.splitlines() if row[:1] == "|"))
         case "claim", Claim() as claim:
             return pieces.claim(claim)
-        case "lead", Exhibit(caption=caption):  # its first sentence, and any on the intervals
+        case "lead", Exhibit(caption=caption):  # what is drawn, and from how many runs
             first, *rest = (found[0] for found in SENTENCE.finditer(caption))
-            return pieces.lead(first, "".join(each for each in rest if "interval" in each))
+            return pieces.lead(first, "".join(filter(SAMPLE.search, rest)))
         case "value", _ if name in chapter.parameters.values:
             return MARKDOWN.renderInline(verbatim(chapter.parameters.values[name]))
         case "brief", _ if chapter.briefs:

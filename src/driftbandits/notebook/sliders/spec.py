@@ -4,10 +4,10 @@ from typing import Any
 
 from matplotlib.colors import to_hex
 
+from driftbandits.notebook.series import DIGITS
 from driftbandits.notebook.sliders.grid import FAINT, Grid, Slider
 from driftbandits.records.outputs import plain
 
-DIGITS = 4  # as many as can be seen; nbval compares them
 HEIGHT = 260
 INK = "#222222"  # on white, whatever JupyterLab's theme
 DASHES = {"--": [7, 3], "-.": [10, 3, 2, 3], ":": [2, 3]}
@@ -31,7 +31,10 @@ def _dashes(style: Any) -> list[float]:
 
 
 def _rows(grid: Grid) -> dict[str, Any]:
-    """As CSV, since a notebook's file gives each item of a list a line of its own."""
+    """As CSV, since a notebook's file gives each item of a list a line of its own.
+
+    It has the digits of the figure's own CSV, so that the key's readings are that file's, rounded once.
+    """
     columns = ["series", "x", "y", "low", "high", *(f"at{k}" for k in range(len(grid.sliders)))]
     places = [{value: k for k, value in enumerate(each.values, 1)} for each in grid.sliders]
     lines = [",".join(columns)]
@@ -49,6 +52,7 @@ def _axis(ax: Any, field: str, title: str) -> dict[str, Any]:
     low, high = plain(axis.get_view_interval(), 8)
     scale = {"type": axis.get_scale(), "domain": [low, high], "nice": False}
     ticks = [tick + 0 for tick in plain(axis.get_majorticklocs().round(12)) if low <= tick <= high]
+    title += " (log scale)" * (scale["type"] == "log" and "log scale" not in title)
     guide = {"title": title, "labelExpr": SHORT, "labelOverlap": "greedy", "labelSeparation": 6}
     return {
         "field": field,

@@ -41,7 +41,7 @@ def _hold_axes(ax: Any, grid: Grid, log: str, ylim: tuple[float, float] | None) 
 
 
 def still(grid: Grid, looks: dict[str, Any], log: str, ylim: tuple[float, float] | None) -> Any:
-    ax = plots.figure(height=3.9)
+    ax = plots.figure(height=3.8)
     _hold_axes(ax, grid, log, ylim)
     cursor = next((each.start for each in grid.sliders if each.reveals), np.inf)
     if cursor < np.inf:
@@ -57,5 +57,6 @@ def still(grid: Grid, looks: dict[str, Any], log: str, ylim: tuple[float, float]
             ax.fill_between(x, low, high, color=look["color"], alpha=0.2, linewidth=0)
     setting = ",   ".join(f"{each.name}: {each.text(each.start)}" for each in grid.sliders)
     ax.set(title=plots.as_text(setting), xlabel=plots.as_text(grid.x), ylabel=plots.as_text(grid.y))
-    plots.legend(ax, columns=3 if max(map(len, looks)) < 22 else 2)
+    plots.name_log_axes(ax.figure)
+    plots.legend(ax, columns=3 if max(map(len, looks)) < 15 else 2)
     return ax
