@@ -41,7 +41,7 @@ def _tidy_now_and_then(cache: Path, written: int) -> None:
     _untidied[cache] += written
     mark = cache / f"runs-v{FORMAT}" / ".tidied"
     mark.mkdir(parents=True, exist_ok=True)
-    if _untidied[cache] > LIMIT / 20 or time.time() - mark.stat().st_mtime > 60:
+    if _untidied[cache] > LIMIT / 20 or time.time() - mark.stat().st_mtime > 600:
         os.utime(mark)
         _untidied[cache] = 0
         tidy(cache)
