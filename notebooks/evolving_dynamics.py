@@ -59,9 +59,9 @@ world = world.but(initial=world.shares(p.seed))  # the equation needs one starti
 # \frac{ds}{dt} = \gamma_t \big( Qs - (\mathbf 1^\top Q s)\, s \big).
 # $$ (mean-field)
 #
-# The last term only keeps the sum of the shares at 1, so drop it and rescale at the end. And measure
-# time by the distance stepped, the *clock* $\Gamma(t) = \int_1^t \gamma$, which is $2\delta(\sqrt t - 1)$
-# for $b = 2$. What remains is linear, $dv/d\Gamma = Qv$, and so
+# The last term only keeps the sum of the shares at 1, so drop it, and call the unscaled shares $v$.
+# Then measure time by the distance stepped, the *clock* $\Gamma(t) = \int_1^t \gamma$, which is
+# $2\delta(\sqrt t - 1)$ for $b = 2$. What remains is linear, $dv/d\Gamma = Qv$, and so
 #
 # $$
 # s(t) = \frac{e^{Q\Gamma(t)}\, s(1)}{\mathbf 1^\top e^{Q\Gamma(t)}\, s(1)}.
@@ -108,7 +108,7 @@ nb.plots.legend(axes)
 caption = "The closed form (lines) against simulation (markers)."
 alt = "Share of type 1 against the round for several step schedules, predicted and simulated."
 nb.show(axes, "closed-form", caption, alt=alt)
-nb.say(f"In the last round, the largest gap between formula and simulation is {miss:.3f}.")
+nb.say(f"In the last round, the formula misses the mean share by {miss:.3f} at most.")
 
 # %% [markdown]
 # Expect a wider gap when steps are large, or when two arms tie for best: the formula takes the first,
@@ -144,7 +144,7 @@ nb.live(
 # %% [markdown]
 # ## When does Oracle overtake?
 #
-# At the defaults both audiences head for all of type 1. Oracle's gets there sooner, and loses clicks on
+# At the defaults both audiences head for all of type 1. Oracle gets there sooner, but loses clicks on
 # the way. Adding up the click rate along {eq}`closed-form` gives Oracle's *lead* in total clicks. We find
 # where that turns positive for good, and simulate twice as far, up to a million rounds.
 
@@ -177,7 +177,7 @@ alt = "Oracle's lead in clicks against the round, predicted and simulated."
 nb.show(ax, "overtaking", caption, alt=alt)
 
 # %% [markdown]
-# If the formula predicts a crossing, runs that go past it judge the paper's claim. If it predicts none,
+# If the formula predicts a crossing, we judge the claim by the runs' final lead. If it predicts none,
 # an early lead proves nothing, and we go by the formula in round $10^9$.
 
 # %%
@@ -202,8 +202,8 @@ nb.claim(
     settings=settings,
 )
 nb.in_brief(f"""
-    If each type always sees the same arm and steps are small, the shares stay close to a matrix
-    exponential. By that formula Oracle {fate}.
+    If each type always sees the same arm and steps are small, one formula predicts the audience.
+    By that formula Oracle {fate}.
 """)
 
 # %% [markdown]

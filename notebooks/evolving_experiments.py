@@ -75,7 +75,7 @@ nb.table("pencil", costs, caption, corner="rates", formats=".1f", settings=[])
 # Two policies that know the rates join in. *Greedy-Oracle* shows each visitor their best arm. *Oracle*
 # shows everyone the arm with the highest rate of all, to grow the type that likes it.
 #
-# As printed, REC keeps the arm with the most clicks, which may just be the one that it showed most.
+# As the paper prints it, REC keeps the arm with the most clicks, which may just be the one shown most.
 # *REC by rates* divides by the showings first. The paper does not try it, but a claim to be best
 # should face it.
 
@@ -102,7 +102,7 @@ def draw(name, results, caption, settings):
     nb.plots.curves(regret, results)
     nb.plots.curves(share, results, "share")
     top = max(results.mean(label).mean for label in [*learners, *yours.among(results)])
-    regret.set(ylim=(0, 1.3 * top or 1))
+    regret.set(ylim=(-0.04 * top, 1.3 * top or 1))
     nb.plots.legend(regret)
     caption = f"{caption} The axis of regret is cut to fit the learners."
     alt = "Each policy's regret, and the share of type 1, against the round."
@@ -113,8 +113,8 @@ def draw(name, results, caption, settings):
 # ## The first matrix
 #
 # The paper begins with arms that are far apart. The text that we worked from gives only the matrix of
-# its Figure 3, so **the default matrices here and in the next section are our choice**, made to fit
-# its descriptions.
+# its Figure 3, so **the defaults are our choice**: that matrix here, and in the next section one made to
+# fit the paper's description.
 
 # %%
 studies.rate_table("first-matrix", world, "The first matrix.")
@@ -125,9 +125,9 @@ on_first = [*common, "matrix", "initial"]
 draw("first-matrix", first, "The first matrix (after the paper's Figures 1a and 2a).", on_first)
 
 # %% [markdown]
-# A curve of regret is flat once every run has committed to the right arms. One that keeps climbing
-# holds runs that committed wrongly. Such runs are rare and costly, so a learner's interval
-# [reaches further up than down](evolving_winners.ipynb#what-an-interval-leaves-out).
+# A learner's regret is flat once every run has committed to the right arms. It climbs while some still
+# explore, or have committed wrongly. A sample can miss such costly runs, so the intervals
+# [allow for one more](evolving_winners.ipynb#what-an-interval-leaves-out).
 #
 # The paper finds RBAE best, REC second and BE last. Its figures are judged with REC as printed, and we
 # note where REC by rates would upset them.
@@ -280,7 +280,7 @@ oracle_highest = {
 # %% tags=["hide-input"]
 shares = nb.record("Oracle", ["Greedy-Oracle", "RBAE"], pictured, "final_share").means
 rows = {name: shares[name] | {"Oracle's regret": r.mean("Oracle")} for name, r in pictured.items()}
-nb.table("five-shares", rows, "Type 1's final share, and what Oracle pays.", corner="setting")
+nb.table("five-shares", rows, "Type 1's final share, and Oracle's regret.", corner="setting")
 nb.claim(
     "oracle-extremes",
     "Paper 2",
@@ -298,7 +298,7 @@ nb.claim(
 # REC in both of its readings.
 
 # %%
-nb.table("five-settings", overall.means, "The learners' regrets.", corner="setting")
+nb.table("five-settings", overall.means, "The learners' mean regrets, in clicks.", corner="setting")
 nb.claim(
     "rbae-beats-rivals",
     "Paper 2",

@@ -66,7 +66,7 @@ studies.rate_table("click-rates", world, "The click rates. The default is the pa
 #
 # Two things are easy to miss. The type that grows is that of the *arm*, whoever clicked: a pizza
 # lover who enjoys the noodles brings in noodle lovers. And the *step* $\gamma_t$ shrinks, so early
-# rounds shape the audience most. An arm with no type of its own changes nothing.
+# rounds shape the audience most. If arms outnumber types, the spare ones move nothing.
 #
 # That is the whole world, and it fits in a cell.
 
@@ -108,7 +108,7 @@ nb.table("share-steps", moves, caption, corner="round", settings=[])
 # %% [markdown]
 # The paper plots regret but does not define it. We take the reading that fits its description of
 # the results, *per-context regret*: for each visitor who came, of type $u_t$, the rate of their best arm
-# less that of the arm shown.
+# less that of the arm $I_t$ shown.
 #
 # $$
 # R(n) = \sum_{t=1}^{n} \Big( \max_i \mu_{u_t i} - \mu_{u_t I_t} \Big).
@@ -222,9 +222,9 @@ nb.table("rec-steps", rec_steps, caption, corner="round", settings=[])
 # - *Line 9.* After that, show the arm that needed the fewest showings to get there.
 # :::
 #
-# The paper adapts this from {cite:t}`shah2018`, and takes $\alpha = 3$. Taking the *fewest* showings
-# looks odd, but every arm has the same number of clicks by then, so the fewest showings means the
-# highest rate.
+# The paper adapts this from {cite:t}`shah2018`, with $\alpha = 3$; the log is natural. Taking the
+# *fewest* showings looks odd, but every arm has the same number of clicks by then, so fewer showings
+# mean a higher rate.
 
 
 # %%
@@ -419,7 +419,7 @@ for label, each in regrets.items():
     spread[label]["end wrong"] = nb.stats.proportion(wrong)
 
 # %% tags=["hide-input"]
-caption = "Typical and worst regret, and wrong endings."
+caption = "Median and worst regret in clicks, and wrong endings."
 formats = {"median run": ",.0f", "worst run": ",.0f", "end wrong": ".1%"}
 nb.table("median-and-worst", spread, caption, corner="policy", formats=formats)
 
@@ -430,7 +430,8 @@ nb.table("median-and-worst", spread, caption, corner="policy", formats=formats)
 rival = nb.leaders(results, ["REC", "BE"])[0]
 nb.in_brief(f"""
     REC stops exploring by the clock, BE by counting clicks and RBAE by counting rejections. On this
-    matrix RBAE's stronger rival is {rival}, and over {rounds} {nb.versus(results, "RBAE", rival)}.
+    chapter's matrix RBAE's stronger rival is {rival}, and over {rounds}
+    {nb.versus(results, "RBAE", rival)}.
 """)
 
 # %% [markdown]
@@ -446,7 +447,7 @@ one_type = db.EvolvingWorld(matrix=[[0.8, 0.4]], horizon=5000)
 costs = db.run(one_type, ["be", "rbae"], runs=p.runs, seed=p.seed)
 nb.say(f"""
     Each showing of the worse arm costs 0.4. BE needs 26 / 0.4 of them, which costs
-    {cost_of_be:.1f}, and RBAE 26 / 0.6, which costs {cost_of_rbae:.1f}. The simulation gives
+    {cost_of_be:.1f} clicks, and RBAE 26 / 0.6, which costs {cost_of_rbae:.1f}. The simulation gives
     {costs.mean("be")} and {costs.mean("rbae")} ({nb.sample_size(costs)}).
 """)
 

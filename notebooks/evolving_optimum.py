@@ -5,7 +5,7 @@
 #
 # The app has a contract for $n$ visitors. Oracle, which shows everyone one arm, would spend them all on
 # building an audience that it has no time to enjoy. Greedy-Oracle, which shows everyone their favourite,
-# would never build one. Common sense says to *steer* the audience early, and then to cash in. For two
+# would never try to build one. Common sense says to *steer* the audience early, and then to cash in. For two
 # types we can compute how long to steer, and get a yardstick for every other policy.
 
 # %%
@@ -39,7 +39,8 @@ worlds = studies.two_horizons(p)  # empty if the parameters are beyond this chap
 # click on arm 2 to $s_2' = s/(1 + \gamma_t)$.
 #
 # Take the rates $\begin{pmatrix} 1 & 0 \\ 0.3 & 0.4 \end{pmatrix}$, equal shares and a huge $\delta = 1$.
-# Round 2 has no future, so everyone gets their favourite, which earns $0.4 + 0.6\,s$ clicks.
+# Round 2 has no future, so everyone gets their favourite, which earns $0.4 + 0.6\,s$ clicks: 0.7 if
+# the share has not moved.
 #
 # In round 1 a click moves $s$ by $\pm 1/4$, and round 2's clicks by $\pm 0.15$. So a click is *worth* 1.15
 # on arm 1 and 0.85 on arm 2. Type 2 prefers arm 2, but $0.3 \times 1.15 = 0.345$ beats
@@ -140,8 +141,8 @@ if worlds:
     """)
 
 # %% [markdown]
-# At the defaults it steers early, while steps are large and the future is long; and in the longer
-# run it steers for much longer, and gains far more.
+# At the defaults the optimum steers early, while steps are large and the future is long. The longer
+# run has more steering, and gains far more.
 #
 # ## Two ways to keep score
 #
@@ -152,8 +153,8 @@ if worlds:
 # \text{shortfall} = \text{regret} + \Big( V_1 - \mathbb E \sum_t \max_i \mu_{u_t i} \Big),
 # $$
 #
-# where $u_t$ is the visitor's type. The bracket is the *audience term*. It is negative for a policy that
-# builds a keen audience.
+# where $u_t$ is the visitor's type. The bracket is the *audience term*. The keener the audience that a
+# policy builds, the lower it is.
 
 
 # %%
@@ -238,8 +239,9 @@ if worlds:
 # %% tags=["hide-input"]
 if worlds:
     rows = {name: {c: x for c, x in row.items() if x < np.inf} for name, row in mistakes.items()}
-    caption = f"""What a mistake of {nb.count(k, "round")} costs in a run of {n:,}. A negative loss is
-        a gain. Steady steps are as large as the mistake's average. Repairs are followed to round 10⁹."""
+    caption = f"""What a mistake of {nb.count(k, "round")} costs in a run of {n:,}, against greedy
+        play. A negative loss is a gain. The last column is the repair's rounds if steps kept their
+        mean size during the mistake. A dash is no repair by round 10⁹."""
     nb.table("early-mistakes", rows, caption, corner="worst arm shown to", formats="z,.0f")
 
 # %% [markdown]

@@ -194,7 +194,7 @@ if worlds:
 # %% [markdown]
 # ### Where it loses
 #
-# When there is little to gain from steering, Planner can only lose by trying.
+# When there is little to gain from steering, Planner can lose by trying.
 
 # %% tags=["hide-input"]
 if worlds:
@@ -253,7 +253,7 @@ elif worlds:
 #
 # On one matrix alone there is no limit: a policy that guesses the matrix is the optimum. It loses only on
 # other matrices. So take two, ours and its *neighbour*, in which the types exchange their best rates.
-# The opposite steering is right there. Tell the learner everything except which of the two holds.
+# On it, the opposite steering is right. Tell the learner everything except which of the two holds.
 #
 # Its past then comes down to the share and one belief $w$, the probability of our matrix. We add $w$
 # to [the optimum's recursion](evolving_optimum.ipynb), and update it by Bayes' rule after each outcome.

@@ -138,8 +138,8 @@ held = nb.some((row["simulated"].side(row["exact"]) == 0 for row in rows.values(
 nb.say(f"The exact value is inside {held}. One in twenty may miss by chance.")
 
 # %% [markdown]
-# Clicks separate low rates well and high rates badly. Rejections do the opposite, so taking turns
-# shrinks the blind spot but does not close it. Which pairs of rates fool which policy?
+# Racing to $k$ clicks separates low rates well and high rates badly. Rejections do the opposite, so
+# taking turns shrinks the blind spot but does not close it. Which pairs of rates fool which policy?
 
 # %% tags=["hide-input"]
 rates, x, slider = np.arange(1, 20) / 20, "rate of arm 2", "rate of arm 1"
@@ -171,7 +171,7 @@ nb.live(
 # end. The more runs there are, the less that one counts.
 #
 # Try both where we know the truth: REC at rates 0.8 and 0.4, with an audience that stays still. It shows
-# the worse arm in half of its $\tau = 70$ rounds of exploring, and after that with the chance above.
+# the worse arm in half of its $\tau = 70$ rounds of exploring, and then keeps it with REC's chance of error.
 
 # %%
 still = db.EvolvingWorld(matrix=[[0.8, 0.4], [0.4, 0.8]], delta=0, horizon=5000)
@@ -260,7 +260,7 @@ nb.say(nb.record("RBAE", ["REC", "BE", "RBAE in turn"], places, noun="cell"))
 #
 # None of the four ever reconsiders. The standard bandit policies do, and are easy to run with one
 # copy for each type. **UCB** is [as before](decaying_model.ipynb), with $c = 1/\sqrt2$. **Thompson
-# sampling** keeps a Beta distribution for each rate, draws from each, and shows the largest draw. An
+# sampling** draws each rate from Beta(1 + clicks, 1 + rejections), and shows the largest draw. An
 # arm is thus tried as often as it is likely to be best.
 
 
@@ -337,13 +337,15 @@ ax.set(xlabel="threshold ÷ the paper's", ylabel="regret", xscale="log", ylim=(0
 ax.set_xticks(factors, factors)
 ax.minorticks_off()
 nb.plots.legend(ax, columns=4)
-caption = "Regret against the threshold, at rates 0.2 and 0.1. A level line is from the last table."
+caption = (
+    "Regret against the threshold, at rates 0.2 and 0.1. Level lines are from the table above."
+)
 alt = "Three learners' regret against the scaled threshold, with Thompson sampling as a level line."
 nb.show(ax, "thresholds", caption, alt=alt, settings=common)
 lowest = nb.times(
     swept.renamed({"it": nb.leaders(swept, tried)[0], "Thompson": "thompson"}), "it", "Thompson"
 )
-nb.say(f"Take the curves' lowest point, which hindsight flatters: {lowest}.")
+nb.say(f"Pick the best learner and threshold with hindsight, and {lowest}.")
 
 # %% [markdown]
 # ## More types
