@@ -30,10 +30,11 @@ p = nb.parameters(globals(), "appendix_ceiling")
 # %% [markdown]
 # ## The lid
 #
-# An arm's index is $x^\top \hat\theta + a \lVert x \rVert_{A^{-1}}$. The features
-# $x(t) = (1, f_1, \dots, f_d)$ are decay curves read at its age, the weights $\hat\theta$ and the
-# matrix $A$ sum up its past showings, and the multiplier $a$ sets how much it explores. While the arm
-# is not shown, $A$ and $\hat\theta$ stand still, so only $x$ and $a$ move.
+# An arm's index is $x^\top \hat\theta + a \lVert x \rVert_{A^{-1}}$, where
+# $\lVert x \rVert_{A^{-1}}^2 = x^\top A^{-1} x$. The features $x(t) = (1, f_1, \dots, f_d)$ are decay
+# curves read at its age, the weights $\hat\theta$ and the matrix $A$ sum up its past showings, and
+# the multiplier $a$ sets how much it explores. While the arm is not shown, $A$ and $\hat\theta$ stand
+# still, so only $x$ and $a$ move.
 #
 # :::{prf:proposition} A lid over a window
 # :label: ceiling
@@ -55,7 +56,7 @@ p = nb.parameters(globals(), "appendix_ceiling")
 # line from $x(t_0)$ to $x(t_1)$. A linear function plus a norm is convex, so $\phi(\ell(t))$ is at
 # most the larger of its two end values. The error of linear interpolation obeys
 # $\lvert e_k \rvert \le \max\lvert f_k'' \rvert\, (t_1 - t_0)^2/8$. By the triangle inequality, and
-# since no eigenvalue of $A$ is below 1,
+# since $A = I + \sum x x^\top$ has no eigenvalue below 1,
 #
 # $$
 # \phi(\ell + e) - \phi(\ell) \le e^\top \hat\theta + a \lVert e \rVert
@@ -91,7 +92,7 @@ def lid(first, last, c, theta, A_inverse, v):
 
 
 # %% [markdown]
-# Try them on an arm with $A = I$ whose estimate rises and then falls.
+# Try them on a made-up arm with $A = I$ whose estimate rises and then falls.
 
 # %%
 arm = np.array([0, 0.3, -0.2]), np.eye(3), np.array([0, 1, 4]) / 500
@@ -111,15 +112,15 @@ alt = "A curve that rises and falls, below a staircase of lids."
 nb.show(ax, "ceilings", caption, alt=alt, settings=[])
 
 # %% [markdown]
-# The lid is loose while the arm is young and its features bend fast, and tight once it is old.
+# The lid is loose while the arm is young and its features bend fast, and tighter once it is old.
 #
 # ## Using it
 #
 # Keep the last round's winner apart, and the other arms in a queue sorted by lid. Score the
 # winner, then go down the queue until a lid falls below the best score so far. No arm from
-# there on can win or tie. If two arms do tie, score them all, so that the tie is broken by the same
+# there on can win or tie. If two arms do tie, score every arm, so that the tie is broken by the same
 # random number as in a full scan. A displaced winner or a new arm gets its lid at once, and in a run
-# of $n$ rounds all lids are renewed every $\sqrt n / 4$.
+# of $n$ rounds all lids are renewed every $\sqrt n / 4$ rounds.
 #
 # The scores themselves are the full scan's, to the last bit. So the shortcut changes no choice. The
 # test suite checks that in hundreds of random worlds, and we check it in one.
@@ -134,7 +135,7 @@ assert (full.arms == fast.arms).all()
 
 # %% [markdown]
 # How much is skipped? Open one more window as that day ends, and count the lids that reach the best
-# index.
+# index. The leader's always does.
 
 # %%
 window, v, queue = max(1, round(np.sqrt(p.horizon) / 4)), np.array(full_scan.speeds), []

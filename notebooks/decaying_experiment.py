@@ -51,7 +51,7 @@ mu, errors = 0.05, {}
 for n in 10**4, 10**5, 10**6, 10**7:
     noise = np.sqrt(mu / (n / 100))
     errors[n] = {"the average": np.hypot(noise, mu / 3), "a fitted curve": 2 * noise}
-caption = "The typical error in a click rate of 0.05, by the pencil."
+caption = "The root-mean-square error in a click rate of 0.05, by the pencil."
 nb.table("pencil", errors, caption, corner="visitors n", formats=".3f", settings=[])
 
 # %% [markdown]
@@ -85,7 +85,7 @@ nb.table("pencil", errors, caption, corner="visitors n", formats=".3f", settings
 # With $K$ arms in all, let $\alpha = 1/n$ and
 #
 # $$
-# \gamma = \min\Big\{1, \sqrt{\tfrac{K (S \log Kn + e)}{(e - 1) n}}\Big\}.
+# \gamma = \min\Big\{1, \sqrt{\tfrac{K (S \log(Kn) + e)}{(e - 1) n}}\Big\}.
 # $$
 #
 # In each round:
@@ -149,8 +149,8 @@ nb.same_choices(short_day, Exp3S, "exp3s:switches=10", seed=p.seed)
 # ### The runs
 #
 # The paper's protocol is more than $10^{10}$ rounds.
-# [An exact shortcut](appendix_ceiling.ipynb) cuts that to minutes, still too long for every build.
-# So the runs are stored, and a build recomputes some or all of those up to its `horizon`.
+# [An exact shortcut](appendix_ceiling.ipynb) cuts that to minutes, still too long to repeat in every
+# build. So the runs are stored, and a build recomputes some or all of those up to its `horizon`.
 
 # %%
 fresh_runs = p.by_profile(1, p.runs, 5 * p.runs)
@@ -170,8 +170,8 @@ if len(sizes) == 1:  # one point is no curve
 horizons, largest = sorted(sizes), max(sizes)
 
 # %% [markdown]
-# Every value in the grid plays the reported runs, and half as many separate ones for tuning. `tuned`
-# keeps each policy's reported runs at the value that won the separate ones.
+# Every value in the grid plays the runs that we report, and half as many tuning runs. `tuned` keeps
+# each policy's reported runs at the value that did best in tuning.
 
 # %%
 figure4_point = studies.protocols.figure4_point
@@ -223,8 +223,8 @@ nb.say(f"Of the paper's six at n = {largest:,}, {nb.best(tuned[largest])}.")
 # ## How large is the gain?
 #
 # A logarithmic axis hides differences, so divide each regret by UCB's. Below 1, modelling decay pays.
-# The paper's "similar" needs a number, so we call two policies *close* if their regrets are within a
-# factor of 1.5. Its 20 runs can leave that undecided, so we take five times the runs, or all that are stored.
+# Where the paper says "similar", we ask that two regrets be *close*: within a factor of 1.5. Its 20
+# runs can leave that undecided, so we take five times the runs, or all that are stored.
 
 # %%
 CLOSE, longer = 1.5, {}
@@ -284,15 +284,15 @@ alt = "Two panels of regret against c, with one curve for each horizon."
 nb.show(axes, "tuning", "Regret at each value of c in the grid.", alt=alt, settings=on_world)
 
 # %%
-tried = [study[largest].grid.mean(candidate).mean for candidate in GRID[variants[0]]]
+tried = sorted(map(study[largest].grid.mean, GRID[variants[0]]), key=lambda regret: regret.mean)
 nb.say(f"""
-    At n = {largest:,}, the mean regret of {variants[0]} is {min(tried):,.0f} clicks with its best $c$,
-    and {max(tried):,.0f} with its worst.
+    At n = {largest:,}, {variants[0]} loses {tried[0]} clicks with its best $c$,
+    and {tried[-1]} with its worst. From {nb.sample_size(tried[0])}.
 """)
 
 # %% [markdown]
-# Two things could make our tuning unfair to the paper: that separate runs choose another value than
-# the reported ones, or that the best value lies beyond the grid.
+# Our tuning could be unfair to the paper if the tuning runs and the reported runs choose different
+# values, or if the best lies beyond the grid. We check each policy at each horizon.
 
 # %%
 ladders = {"Exp3.S": {"switches": studies.grids.SWITCHES}}
@@ -335,9 +335,9 @@ nb.table("disputed-tuning", rows, caption, corner="case", settings=on_world)
 # %% [markdown]
 # ## Verdict
 #
-# The paper makes four claims. We turn each into paired comparisons at the paper's horizons. It holds if
-# every interval supports it, and fails if one contradicts it. A claim that needs longer runs than this
-# build has is not tested, unless you chose the shorter `horizon` yourself.
+# The paper makes four claims. We turn each into paired comparisons at the paper's horizons. A claim
+# holds if every interval supports it, and fails if one contradicts it. One that needs longer runs
+# than this build has is not tested, unless you chose the shorter `horizon` yourself.
 
 # %%
 judged = [n for n in horizons if n in HORIZONS] or horizons
@@ -479,7 +479,7 @@ measured = nb.listed(f"{regret:.4f} clicks a round at n = {n:,}" for n, regret i
 nb.say(f"""
     Stretching the horizon stretches every curve alike, so the gap between the best article and
     the average one is the same at the same share of the run. Once a day is long enough to trace
-    the curves, regret is proportional to $n$. Here it loses {measured}.
+    the curves, regret is proportional to $n$. Random loses {measured}.
 """)
 
 # %% [markdown]

@@ -98,7 +98,7 @@ on_day = ["arms", "max_ctr", "decay_scale", "shape"]  # the parameters that shap
 nb.say(rf"""
     This world has {nb.count(world.arms, "article")}. The day starts with {np.sum(articles.birth == 1)},
     and any others arrive at even intervals. Its curve $y$ is `{world.shape}`. Each $m_i$ is uniform
-    between 0 and {world.max_ctr:g}. Each $h_i$ is exponential with mean
+    between 0 and {world.max_ctr:g}. Each $h_i$ is exponentially distributed with mean
     $\lambda = {world.decay_scale:g}\,n$, so a longer run is the same day with more visitors.
 """)
 
@@ -147,8 +147,9 @@ nb.claim(
 # \text{index}_i = \frac{\text{clicks}_i}{N_i} + c \sqrt{\frac{\log t}{N_i}}.
 # $$
 #
-# The bonus makes it try arms that it knows little about, and a new arm is tried at once. In code, a
-# policy is a class that can `choose` one of the `arms` on offer and `update` itself with the reward.
+# The larger $c$ is, the more it tries arms that it knows little about. A new arm is tried at once. In
+# code, a policy is a class that can `choose` one of the `arms` on offer and `update` itself with the
+# reward.
 
 
 # %%
@@ -177,7 +178,7 @@ class UCB:
 # %% [markdown]
 # The trouble is the average. It estimates what the rate *was* at the article's past showings, and
 # those rates were all higher than today's. Worse, the more showings there have been, the less each
-# new one moves the average. Watch it play our story of three articles. For speed we use the package's
+# new one moves the average. Watch UCB play our story of three articles. For speed we use the package's
 # compiled UCB, which we check against this class below.
 
 # %%
@@ -224,7 +225,7 @@ nb.claim(
     "Paper 1",
     "UCB overestimates old articles.",
     test="Its average for the oldest of our three articles ends above that article's rate.",
-    evidence=f"It is off by {excess:.3f} when the true rate is {last_rate:.3f}.",
+    evidence=f"The average ends {excess:.3f} above a true rate of {last_rate:.3f}.",
     shown_in="ucb-averages",
     comparisons={"UCB's average minus the last rate": nb.above(excess)},
     settings=[],  # no parameter changes the story
@@ -252,7 +253,7 @@ ages = np.r_[0, np.geomspace(1e-3, 20, 300)]  # in units of λ
 basis = 1 / np.sqrt(1 + np.outer(ages, [0, 1, 16, 256]))
 target = 0.12 / np.sqrt(1 + ages / 0.3)
 weights, _ = nnls(basis, target)  # least squares, with no weight below 0
-print(f"largest error in the click rate: {np.abs(basis @ weights - target).max():.4f}")
+print(f"largest error in a rate that starts at 0.12: {np.abs(basis @ weights - target).max():.4f}")
 
 # %% tags=["hide-input"]
 parts = zip(["constant", "slow", "middle", "fast"], weights, strict=True)
@@ -270,7 +271,7 @@ nb.show(ax, "feature-stack", caption, alt=alt, settings=[])
 # %% [markdown]
 # ## Time-decaying UCB
 #
-# For each arm, keep a matrix $A$ and a vector $b$ that sum up the rounds in which it was shown.
+# For each arm, keep $A = I + \sum x x^\top$ and $b = \sum r x$, summed over its showings.
 # Then $\hat\theta = A^{-1} b$ is the *ridge regression* estimate, least squares with a slight pull
 # towards zero. The *width* $\lVert x \rVert_{A^{-1}} = \sqrt{x^\top A^{-1} x}$ says how unsure the
 # fit is at the features $x$. It plays the part of UCB's $1/\sqrt{N_i}$, but it can grow again as
@@ -372,7 +373,7 @@ nb.say(f"Untuned, {nb.versus(trial, 'Decaying-UCB', 'UCB')}. From {nb.sample_siz
 # The long runs use the package's compiled versions. Its Decaying-UCB keeps $A^{-1}$ and
 # $\hat\theta$ in place of $A$ and $b$, and updates them by the Sherman–Morrison formula, so it never
 # inverts a matrix. The next cell checks that the choices are the same. If you have changed a class,
-# it stops at the first round that differs; later cells do not need it.
+# it stops at the first round that differs, and you can skip it.
 
 # %%
 nb.same_choices(short_day, UCB, "ucb:c=0.2", seed=p.seed)
@@ -400,9 +401,9 @@ alt = "Three panels, each with a true click rate, its estimate and a shaded band
 nb.show(axes, "beliefs", caption, alt=alt, settings=["features", "c"])
 
 # %% [markdown]
-# A tuned multiplier promises no particular coverage. Now put that run beside UCB's. While an article
-# is not shown, its average stands still and its fitted curve is a forecast, which can be wrong too.
-# On the web page, sliders choose the round and the article.
+# The band is no confidence interval, since $c$ is tuned for clicks. Now put that run beside UCB's.
+# While an article is not shown, its average stands still and its fitted curve is a forecast, which
+# can be wrong too. On the web page, sliders choose the round and the article.
 
 # %% tags=["hide-input"]
 views = {
@@ -483,6 +484,6 @@ for t, click in enumerate([1, 0, 0], start=1):
 by_hand, by_code = 1 / 4 + np.sqrt(np.log(4)) / 2, sum(plain.estimate_and_bonus(4, 0))
 nb.say(rf"""
     Now $A = N + 1$ and $b = k$, so the index is $k/(N+1) + a/\sqrt{{N+1}}$: UCB with one imaginary
-    showing that got no click. For $N = 3$ and $k = 1$ in round 4 that is {by_hand:.4f}, and the code gives
-    {by_code:.4f}.
+    showing that got no click. For $N = 3$ and $k = c = 1$ in round 4 that is {by_hand:.4f}, and the
+    code gives {by_code:.4f}.
 """)

@@ -59,8 +59,8 @@ nb.say(f"""
 # ## How real articles fade
 #
 # In [the paper's law](decaying_model.ipynb), an article with level $m$ and time scale $h$ has the rate
-# $m / \sqrt{1 + \text{age}/h}$. That predicts two things. The average article should fade along such a
-# curve, and not like $m\,e^{-\text{age}/h}$, say. And each article should peak at birth.
+# $m / \sqrt{1 + \text{age}/h}$. That predicts two things. The average article should fade roughly
+# along such a curve, and not like $m\,e^{-\text{age}/h}$, say. And each article should peak at birth.
 
 # %%
 edges, fits = np.array(studies.HOURS), summary["fits"]
@@ -95,7 +95,7 @@ nb.say(f"""
 # %% [markdown]
 # ## A semi-synthetic world
 #
-# A policy can have the wrong law and still choose well. To find out, we turn shares into click rates:
+# Can a policy have the wrong law and still choose well? To find out, we turn shares into click rates:
 #
 # 1. Smooth each popular article's curve with a Gaussian of two hours, which favours no policy's features.
 # 2. Scale the curves so that the 99th percentile becomes a click rate of 0.15, and cap them there.
@@ -120,7 +120,7 @@ if real.gains is not None:  # single curves are not among the stored results
 # The policies and their tuning are [as before](decaying_stress.ipynb), but there is no true time scale to
 # give Decaying-UCB and D-LinUCB, so that is tuned too. Half of the articles serve for tuning. On the other
 # half we count *regret*, the clicks lost against always showing the best article. RAW-UCB assumes that
-# rates never rise, and these do.
+# rates never rise, but these do.
 
 # %%
 tuned = rivals.tuned_race(real.stored, real.scoring, real.runs, real.seed, real.tuning)
@@ -140,8 +140,8 @@ nb.table("real-regrets", rows, caption, corner="policy", settings=real.settings)
 nb.say(real.stored.provenance())
 
 # %% [markdown]
-# In the stored results, the two UCBs that only forget do best, though they trailed in most of the synthetic
-# worlds.
+# In the stored results, the two UCBs that only forget lead, though they trailed in most of the
+# synthetic worlds. D-LinUCB is close behind.
 #
 # ## Verdict
 #
@@ -166,8 +166,9 @@ nb.claim(
     settings=real.settings,
     untested=real.untested,
 )
-brief = f"In a semi-synthetic world of real attention curves, {result} {real.untested}"
-nb.in_brief(brief, headline="Does it win on real articles?", about="real-traffic")
+brief = f"""In a semi-synthetic world of real attention curves, {result}
+    From {nb.sample_size(race)}. {real.untested}"""
+nb.in_brief(brief, headline="Does Decaying-UCB win on real articles?", about="real-traffic")
 
 # %% [markdown]
 # ## Exercises

@@ -55,13 +55,13 @@ nb.table("three-averages", averages, caption, corner="round", formats=".2f", set
 # \frac{k}{N} + c \sqrt{\frac{\log T}{N}},
 # $$
 #
-# where $c$ says how much to explore. An article that is not shown loses count, so its bonus grows until
-# it gets another try. **Discounted Thompson** draws each rate from a Beta distribution built on the
-# discounted counts, and shows the largest draw.
+# where $c$ says how much to explore. While an article is not shown its $N$ shrinks, so its bonus
+# grows until it gets another try. **Discounted Thompson** draws each rate from a Beta distribution
+# built on the discounted counts, and shows the largest draw.
 #
 # ## Three stronger rivals
 #
-# **RAW-UCB** {cite:p}`seznec2020` needs no memory to be chosen. If a rate never rises, an upper bound
+# **RAW-UCB** {cite:p}`seznec2020` spares us the choice of $w$. If a rate never rises, an upper bound
 # on any recent average also bounds it now. So in round $t$, take the least such bound over an article's
 # last $h = 1, 2, 4, \ldots$ showings, which had $k_h$ clicks:
 #
@@ -82,7 +82,7 @@ nb.table("windows", {"bound": bounds}, caption, corner="h", formats=".3f", setti
 #
 # **Gamma-Poisson** {cite:p}`agarwal2009` also keeps discounted counts. We give all articles one curve,
 # $f = (1 + \text{age}/\text{scale})^{-1/2}$, and count a showing as $f$ of a fresh one. With $A$ clicks in
-# $G$ such showings, a prior included, it ranks articles by
+# $G$ such showings, a prior included, $f A / G$ estimates today's rate. It ranks articles by
 #
 # $$
 # f \cdot \frac{A + c \sqrt{A}}{G}.
@@ -166,7 +166,7 @@ nb.show(axes, "eight-worlds", caption, alt="A panel for each world, with each po
 # and the researcher's is with the strongest rival of any kind.
 
 # %%
-FORGETS, STRONGEST = "the best that only forgets", "its strongest tuned rival"
+FORGETS, STRONGEST = "the best rival that only forgets", "its strongest tuned rival"
 groups = {"Decaying-UCB": rivals.CLOCKS, FORGETS: rivals.FORGETFUL, STRONGEST: rivals.OTHERS}
 duels = {name: nb.with_best(race, groups) for name, race in races.items()}
 overall = nb.record("Decaying-UCB", [FORGETS, STRONGEST], duels, noun="world")
@@ -205,8 +205,8 @@ nb.claim(
 # "varies largely among arms". But it runs no policy with a shared one. Its own world should suit the
 # argument, since every article there draws its own time scale.
 #
-# Gamma-Poisson is such a policy. It also forgets, which lets an article drift away from the shared curve.
-# So in the two busy worlds we tune it once more with no forgetting, to see the curve alone.
+# Gamma-Poisson has a shared curve. It also forgets, which lets an article drift away from that curve.
+# So in the same two worlds we tune it once more with no forgetting, to see the curve alone.
 
 # %%
 shared = nb.record("Decaying-UCB", "Gamma-Poisson", duels).ratios
@@ -232,7 +232,7 @@ nb.claim(
     "One decay factor for all articles is not enough.",
     test=f"""With its better clock, Decaying-UCB beats tuned Gamma-Poisson, which has one shared curve,
     in the paper's world at {nb.listed(busy)}.""",
-    evidence=f"{' '.join(at)} If Gamma-Poisson may not forget, the ratios are {unaided}.",
+    evidence=f"{' '.join(at)} If Gamma-Poisson cannot forget, the ratios are {unaided}.",
     shown_in="shared-curve",
     comparisons={n: nb.below(shared[name]["Gamma-Poisson"], 1) for n, name in busy.items()},
     untested=too_short,
@@ -270,7 +270,7 @@ nb.claim(
     "Paper 1",
     "The algorithm works without being told the time scale.",
     test="A guess of λ that is up to 100 times off raises its regret by a factor under 1.5.",
-    evidence=f"The worst guess, {worst} λ, multiplies it by {costs[worst]:.2f}.",
+    evidence=f"The worst guess, {worst} λ, multiplies its regret by {costs[worst]:.2f}.",
     shown_in=["wrong-scale", "wrong-scale-costs"],
     comparisons={f"{f} λ": nb.below(cost, 1.5) for f, cost in costs.items()},
     untested=too_short,
@@ -280,8 +280,8 @@ nb.claim(
 # ## What we learnt
 #
 # At the defaults, a curve is worth a great deal: in most worlds, forgetting alone falls far behind
-# Decaying-UCB. Nor need the curve be exact. But the better of the rivals that have a curve *and* forget
-# matches it or beats it.
+# Decaying-UCB. The curve need not be exact. But in no world does Decaying-UCB measurably beat both
+# Gamma-Poisson and D-LinUCB, which have a curve *and* forget.
 #
 # The records below hold every tuned setting; a real site would have to find its own.
 
@@ -290,7 +290,7 @@ nb.in_brief(f"""
     We tune every policy in eight worlds, and count the better of two readings of the paper's algorithm.
     {overall}
     In the paper's world, {nb.times(duels[rivals.PAPER], "Decaying-UCB", strongest[rivals.PAPER])}.
-    {too_short}
+    From {nb.sample_size(home)}. {too_short}
 """)
 
 # %% tags=["referee"]
@@ -312,7 +312,7 @@ nb.say(stored.provenance())
 # %% [markdown]
 # ## Where the two papers sit
 #
-# Each rival comes from a family of bandits that change.
+# Three families of changing bandits lie close to ours.
 #
 # - In **non-stationary** bandits any rate may move either way, so old evidence must go. A policy can
 #   forget, or restart when a test detects a change {cite:p}`besson2022`.
@@ -343,9 +343,9 @@ yours.report()
 # %% tags=["solution"]
 needed = (0.1 / 0.08) ** 2 * np.log(40_000)
 nb.say(f"""
-    Its bonus falls below the gap once its count reaches $(c/0.08)^2 \\log w$ = {needed:.0f}. That count
+    The bonus falls below the gap once the count reaches $(c/0.08)^2 \\log w$ = {needed:.0f}. That count
     fades, so it takes about {needed:.0f} showings in every $w$ rounds, for every old article and for
-    ever. A fitted curve knows that the article will not come back.
+    ever. A fitted curve predicts that the article will not come back.
 """)
 
 # %% [markdown]

@@ -3,7 +3,7 @@
 #
 # *Is your idea better than theirs?*
 #
-# Perhaps you have been thinking all along that this is overdone: just track each arm's *recent* click
+# Perhaps this all seems overdone: just track each arm's *recent* click
 # rate, and try something at random now and then. This chapter takes that idea from an empty class to
 # a place in the table. Yours can follow the same path.
 
@@ -30,7 +30,7 @@ p = nb.parameters(globals(), "own_policy", horizon=(20_000, 100_000, 10**6), run
 #
 # A policy is a plain class. It is built afresh for every run from a `setting`, which has `n_arms`,
 # `n_types` and `horizon`. In each round `choose` returns one of the `arms` on offer, and `update` hears
-# the reward. Rounds count from 1, and arms and types from 0. In the news world the type is always 0.
+# the reward. Rounds count from 1, and arms and types of visitor from 0. The news world has only type 0.
 #
 # Here is the least that one can write. It has a bug.
 
@@ -55,8 +55,9 @@ except db.InputError as error:
 # %% [markdown]
 # ## The idea
 #
-# Keep a running average for each arm, in which the newest reward has a weight of at least `step`. Start
-# each at 1, so that new arms get tried. Take all randomness from `rng`, or your runs cannot be repeated.
+# Keep a running average for each arm, in which the newest reward has a weight of at least `step`.
+# Start each at 1, so that new arms get tried. Show the highest, or with probability `explore` any
+# arm. Take all randomness from `rng`, or your runs cannot be repeated.
 
 
 # %%
@@ -110,7 +111,8 @@ assert (short["Recent"]["regret"] == short["FastRecent"]["regret"]).all()
 #
 # Every policy meets the same world and the same random numbers, and is scored by its *regret*: the clicks
 # that it loses by not showing the best arm. The rivals have their default settings, and might do better
-# if they were tuned. First come the [fading articles](decaying_model.ipynb).
+# if they were tuned. First come the [fading articles](decaying_model.ipynb), where our own
+# [Pooled](decaying_pooled.ipynb) joins the paper's policies.
 
 
 # %%
@@ -167,9 +169,9 @@ yours = [
     if label in race
 ]
 nb.in_brief(f"""
-    A class with three methods runs in both worlds, and faces the strongest rival in each.
+    A class with three methods runs in both worlds, against untuned rivals.
     {" ".join(yours)} In the news world, our example {nb.record("Recent", news_rival, news)}
-    In the restaurant world, {nb.versus(dining, "Recent", dining_rival)}.
+    In the restaurant world, {nb.versus(dining, "Recent", dining_rival)}. From {nb.sample_size(dining)}.
 """)
 
 # %% [markdown]

@@ -56,9 +56,9 @@ db.run(TwoHeadlines, ["random"], horizon=500, runs=5, seed=p.seed, jobs=1)
 # and `react` hears what happened.
 #
 # Our site has two topics, and a type of visitor for each, who clicks a quarter as often on the other.
-# A third of the articles are there at the start and the rest arrive evenly. Each fades by the first
-# paper's law, and each click draws in visitors of its topic by the second's. Without fading, every
-# article is there from the start.
+# About a third of the articles are there at the start and the rest arrive evenly. Each fades by the
+# first paper's law, and each click draws in visitors of its topic by the second's. Without fading,
+# every article is there from the start.
 
 
 # %%
@@ -93,9 +93,9 @@ class Newsroom:
 #
 # ## The race
 #
-# RBAE and Thompson sampling learn each type's tastes, and take the rates to be fixed. Decaying-UCB
-# expects them to fall, but has never heard of types. To be fair we also run it *by type*, with a record
-# for every pair of a type and an article.
+# Thompson sampling and the second paper's RBAE learn each type's tastes, and take the rates to
+# be fixed. Decaying-UCB expects them to fall, but has never heard of types. To be fair we also run it
+# *by type*, with a record for every pair of a type and an article.
 
 
 # %%
@@ -133,7 +133,7 @@ shares = {name: {k: each.ratio(k, "Random") for k in policies} for name, each in
 # %% tags=["hide-input"]
 axes = nb.plots.figure(3, 1, height=4.6, sharex=True)
 for ax, name in zip(axes, races, strict=True):
-    nb.plots.ranking(ax, shares[name])
+    nb.plots.ranking(ax, shares[name], color=nb.plots.BLACK, marker="o")
     ax.set(title=name)
 axes[-1].set(xlabel="regret ÷ Random's", xlim=(0, None))
 caption = f"Regret as a share of Random's, after {nb.count(p.horizon, 'round')}."
@@ -143,7 +143,7 @@ nb.show(axes, "three-worlds", caption, alt="Four policies' regret in each of thr
 # ## Verdict
 #
 # Say that a policy *survives* the other paper's effect if adding it multiplies that share by less than
-# 1.5. Runs with the same number have the same articles, so the worlds are paired too.
+# 1.5. Runs with the same number have the same peak rates, so the worlds are paired too.
 #
 # A moving audience changes who comes, but not each visitor's best article. A policy that ignores types
 # may even look better for it, since
@@ -187,8 +187,8 @@ nb.claim(
 )
 fate = nb.by_side(first, "survives", "does not survive", "may or may not survive", of=1.5)
 nb.in_brief(f"""
-    Decaying-UCB by type {fate} a moving audience. The factor by which fading multiplies RBAE's regret,
-    as a share of Random's, is {second:.1f} ({nb.sample_size(second)}). With both effects and
+    Decaying-UCB by type {fate} a moving audience. Fading and arrivals multiply RBAE's regret,
+    as a share of Random's, by {second:.1f} ({nb.sample_size(second)}). With both effects and
     no tuning, {nb.best(races["both"], policies)}.
 """)
 
