@@ -69,8 +69,8 @@ nb.say(untested)
 #
 # Take the paper's numbers: $\mu_{11} = 0.8$, $\mu_{12} = 0.4$, $\mu_{22} = 0.7$, $\delta = 0.01$ and
 # $s_1 = 1/2$. Type 1 likes noodles, and we show everyone arm 2, the pizza. At most 0.7 of the rounds
-# bring a click, which takes a part $0.01/\sqrt t$ of type 1's share. So $s_t$ is roughly
-# $\frac12 e^{-0.014\sqrt t}$, which adds up to 5,000 visits in all time. Each costs 0.4 of a click, so
+# bring a click, which takes a part $0.01/\sqrt t$ of type 1's share. So $s_t$ is at least about
+# $\frac12 e^{-0.014\sqrt t}$, which adds up to some 5,000 visits in all time. Each costs 0.4 of a click, so
 # regret should stop somewhat above 2,000.
 
 # %% tags=["hide-input"]
@@ -85,7 +85,7 @@ for step in sorted({0.001, 0.003, 0.01, 0.03, 0.1, world.delta}):
     }
     for name, curve in curves.items():
         for t, loss in zip(rounds[200::20], curve[200::20], strict=True):
-            rows.append({"δ": step, "round": t, "measure": name, "loss": loss})
+            rows.append({"δ": step, "round": t, "measure": name, "clicks lost": loss})
 nb.live(
     "forgiven",
     rows,
@@ -93,7 +93,7 @@ nb.live(
     leaves. The limit is proved for the random process.""",
     alt="On log scales, the deficit keeps rising with the round while regret levels off.",
     x="round",
-    y="loss",
+    y="clicks lost",
     series="measure",
     sliders={"δ": world.delta},
     log="xy",
@@ -160,8 +160,8 @@ nb.live(
 # The constant is of order $1/\delta^2$, so it says little at shorter horizons than that.
 #
 # To check it we play a *map*, which shows each type one fixed arm. Greedy-Oracle shows each type its
-# favourite, so we tell it that the map's arms are the favourites. A run is finite, so the limits cut the
-# proof's two integrals off at its horizon.
+# favourite, so we tell it that the map's arms are the favourites. A run is finite, so we cut the
+# lemma's two integrals off at its horizon.
 
 
 # %%
@@ -190,7 +190,7 @@ nb.say(f"""
 # %% [markdown]
 # ## Where a wrong commitment leads
 #
-# REC, BE and RBAE all end on a map. Here is what a wrong one costs, if it is played from round 1.
+# The learners REC, BE and RBAE explore, then commit to a map. What does a wrong one cost, from round 1?
 #
 # :::{prf:theorem} One mistake is forgiven, and two are not
 # :label: theorem-commitments
@@ -243,7 +243,7 @@ nb.claim(
     "This report",
     "Regret forgives a policy that drives the keener type away.",
     test="With type 1 wrong, regret is below the proved constant and Oracle's lead in clicks is above it.",
-    evidence=f"{forgiven} The regret is {regret}.",
+    evidence=f"{forgiven} The regret is {regret} clicks.",
     shown_in=["forgiven", "checks"],
     comparisons={
         "regret": nb.at_most(regret, ceiling),
@@ -264,8 +264,8 @@ ends = play(crossed, [1, 0])["final_share"]
 spread = nb.stats.mean((ends - limit) ** 2 / allowed)
 checks["Both wrong, error ÷ bound"] = nb.at_most(spread, 1)
 nb.say(f"""
-    After {nb.count(crossed.horizon, "round")} the share is {nb.stats.mean(ends):.3f}, and $s^*$ is
-    {limit:.3f}. The mean squared error is {spread:.2f} times its bound ({nb.sample_size(spread)}).
+    After {nb.count(crossed.horizon, "round")} type 1's share is {nb.stats.mean(ends):.3f}, and its limit
+    $s^*$ is {limit:.3f}. The mean squared error is {spread:.2f} times its bound ({nb.sample_size(spread)}).
 """)
 
 # %% [markdown]
@@ -341,7 +341,8 @@ nb.say(f"""
 # %% [markdown]
 # ## How fast mistakes become rare
 #
-# Follow one type, whose rates are $p > q$. BE stops at $k$ clicks and RBAE at $k$ rejections.
+# Follow one type, whose rates are $p > q$. BE explores until each arm has $k$ clicks. RBAE draws arms at
+# random until one has $k$ rejections, and keeps the other.
 # [Who wins where](evolving_winners.ipynb) gives the chance $P$ of keeping the worse arm as a sum. Bounds
 # show better how it depends on $k$.
 #
@@ -455,7 +456,7 @@ nb.claim(
     "This report",
     "The theorems for the evolving audience agree with simulation.",
     test="Every simulated value is within its proved limits.",
-    evidence=f"The whole interval is inside them in {inside}.",
+    evidence=f"The whole interval is inside the limits in {inside}.",
     shown_in="checks",
     comparisons=checks,
     untested=untested,
@@ -463,7 +464,7 @@ nb.claim(
 
 # %% [markdown]
 # Limits that are wide enough pass anything. So we break one thing in each experiment, and hold the result
-# to the same limits.
+# to the same limits. (Dropping the roots from $s^*$ breaks nothing if $\mu_{12} = \mu_{21}$.)
 
 # %%
 halved, doubled = long.but(delta=long.delta / 2), long.but(delta=min(2 * long.delta, 100))
@@ -509,7 +510,8 @@ nb.claim(
 # \mathbb E\, R(n) \approx \sum_u (p_u - q_u)\, N_u + \sum_\pi P(\pi)\, R_\pi(n).
 # $$
 #
-# $N_u$ is the expected number of showings of type $u$'s worse arm while it explores. For BE it is
+# Type $u$ has rates $p_u > q_u$, and expects to see its worse arm $N_u$ times while it explores.
+# For BE that is
 # $k/q$. For RBAE, by Wald's identity, it is the expected number of rejections until one arm has $k$,
 # divided by $2 - p - q$. The second sum is over the three wrong maps. $P(\pi)$ is a product of the two
 # types' exact chances, and $R_\pi$ is the map's regret along the mean field, started from $s_1$ in the
@@ -544,7 +546,7 @@ nb.claim(
     "This report",
     "A formula with no fitted constant gives the regret of BE and RBAE.",
     test="Mean regret is within 10% of the formula in every case.",
-    evidence=f"In the case that agrees least, it is {worst:.3f} times the formula.",
+    evidence=f"In the case that agrees least, mean regret is {worst:.3f} times the formula.",
     shown_in="regret-formula",
     comparisons=agreement,
     untested=untested,
@@ -567,7 +569,7 @@ nb.claim(
 on_paper = 1 / (theory.rbae_exponent(0.8, 0.4) + theory.rbae_exponent(0.7, 0.2))
 least = {label: 1 / (2 * exponent) for label, exponent in exponents(0.2, 0.1).items()}
 nb.say(rf"""
-    On its own matrix $\beta = {on_paper:.1f}$ is enough, and the paper has 3. At the low rates it takes
+    On the paper's matrix it is about {on_paper:.1f}, and the paper uses 3. At the low rates it is about
     {least["RBAE"]:.0f}, or {least["RBAE in turn"]:.0f} with the arms in turn. No one $\beta$ suits every
     matrix, since the exponents vanish as $q$ nears $p$.
 """)

@@ -45,7 +45,8 @@ p = nb.parameters(globals(), "theorem_checks", runs=(5, 20, 100))
 # B(n) = 2\,C(n, \delta/K) \sqrt{K n D (L^2 + 1) \log\left(1 + \frac{nL^2}{D}\right)}.
 # $$
 #
-# There are $K$ arms and $D = d + 1$ features, whose vector is no longer than $L$. The *multiplier* $C$
+# There are $K$ arms and $D = d + 1$ features, a constant and $d$ decay curves, whose vector is no
+# longer than $L$. The *multiplier* $C$
 # scales the policy's bonus, and includes a limit $S$ on the length of an arm's weights. Put in the
 # paper's 100 arms, and be generous with $S = 0.15$.
 
@@ -68,7 +69,7 @@ caption = "The theorem's bound as a multiple of the trivial one, and where that 
 nb.table("trivial-bound", rows, caption, corner="features d", settings=["delta"])
 
 # %% [markdown]
-# Wherever that multiple exceeds 1, "regret is below the bound" is true of the worst policy there is.
+# Wherever that multiple exceeds 1, even the worst policy is below the bound.
 # For which sizes does the theorem say more? We also draw the sharper *Jensen bound*, which we
 # derive below.
 
@@ -104,7 +105,9 @@ nb.live(
 # ## Checks that can fail
 #
 # The *audits* of [the proof](theorem_proof.ipynb) test each lemma in every round, in a world whose
-# rates are exactly linear. The true algorithm must pass them all. What about six sabotaged versions?
+# rates are exactly linear. The true algorithm must pass them all. Six sabotaged versions choose at
+# random, drop the bonus, shrink it, forget to invert the fit's matrix $A$, mistake the arms' ages or
+# skip updates.
 
 # %%
 world = proof.LinearWorld(horizon=p.n, arms=p.K, features=p.d)
@@ -177,8 +180,8 @@ rates = duel.drawn(p.seed, 0).rates_at(np.arange(1, duel.horizon + 1))
 coin = np.sum(rates.max(axis=1) - rates.mean(axis=1))
 ours = db.run(duel, {"ours": proved(2)}, runs=p.runs, seed=p.seed).mean("ours")
 nb.say(f"""
-    The bound is {duel.theorem(p.delta).bound():,.0f} clicks. A coin can expect to lose {coin:,.0f},
-    and Decaying-UCB loses {ours} ({nb.sample_size(ours)}).
+    In {duel.horizon:,} rounds the bound is {duel.theorem(p.delta).bound():,.0f} clicks. A coin can expect
+    to lose {coin:,.0f}, and Decaying-UCB loses {ours} ({nb.sample_size(ours)}).
 """)
 
 # %% [markdown]
@@ -220,7 +223,10 @@ links = {k: nb.stats.mean([each.chain[k] for each in honest]) for k in honest[0]
 others = {k: np.mean([each.other_bounds[k] for each in honest]) for k in bounds}
 costs = {b: links[b].mean / links[a].mean for a, b in pairwise(links) if links[a].mean > 0}
 costliest = max(costs, key=costs.get)
-nb.say(f"The costliest step is *{costliest}*, which loses a factor of {costs[costliest]:,.1f}.")
+nb.say(f"""
+    The costliest step is *{costliest}*: its mean over {nb.count(p.runs, "run")} is
+    {costs[costliest]:,.1f} times that of the link before it.
+""")
 
 # %% tags=["hide-input"]
 ax = nb.plots.figure()
@@ -230,9 +236,8 @@ for (name, value), dashes in zip(others.items(), (":", "--", "-"), strict=True):
 ax.set(xlabel="clicks")
 nb.plots.log_scale(ax, "x")
 nb.plots.legend(ax)
-caption = (
-    "From the regret (top) to the printed bound (bottom), and the means of three other bounds."
-)
+caption = """The regret (top), then the bound on it after each step of the proof. The last is the
+    printed bound. The lines are the means of three other bounds."""
 nb.show(ax, "slack", caption, alt="Each link of the proof's chain, with three other bounds.")
 
 # %% [markdown]
@@ -312,7 +317,7 @@ nb.claim(
 # :::{admonition} The room to spare, and the cases that it leaves open
 # :class: dropdown
 # The proof needs only a multiplier between the $\beta_t$ of {prf:ref}`lemma-ellipsoid` and
-# $C(n, \delta/K)$, which is why either clock will do.
+# $C(n, \delta/K)$, so the round does as well as the age.
 #
 # The constant feature makes $L \ge 1$, and $D \ge 2$, so
 # $1 + (N + 1)L^2 \ge 2(1 + NL^2/D)$. An arm's showings obey $N + 1 \le t - t_i + 1$, and
@@ -327,7 +332,8 @@ nb.claim(
 # with $(\delta'/2)^{D/2}$ in place of $\delta'$. The multiplier
 # $C(\cdot, \delta')$ really fails with at most that probability. Put $\delta' = \delta/k_i$ and add.
 #
-# If no arm leaves, the sum is at most $\zeta(D/2)\,(\delta/2)^{D/2}$. Whatever $\delta$ is, that is
+# If no arm leaves, the sum is at most $(\delta/2)^{D/2} \sum_{j \ge 1} j^{-D/2}$.
+# Whatever $\delta$ is, that is
 # below $0.93\,\delta$ for $d \ge 2$, and below $0.42\,\delta^2$ for $d \ge 3$.
 #
 # For $d = 1$, or when arms leave, this argument need not reach $1 - \delta$. That is a gap in the
@@ -345,7 +351,8 @@ budget = {
     for name, k in schedules.items()
 }
 budget["any number"] = {f"d = {d}": anywhere[d] for d in (2, 3)}
-caption = f"Our bound on the chance that the printed multiplier fails, where δ is {p.delta:g}."
+caption = f"""Our bound on the chance that the printed multiplier fails, where δ is {p.delta:g}. The
+    paper starts with 20 arms and adds 80."""
 nb.table("failure-budget", budget, caption, corner="arrivals", formats=".2g", settings=["delta"])
 
 # %%
@@ -354,7 +361,7 @@ nb.claim(
     "Paper 1",
     "Theorem 1 holds as printed.",
     test="With δ divided among the arms on offer, and probability 1 − δ².",
-    evidence="If no arm leaves, we prove 1 − δ from d = 2 and 1 − δ² from d = 3.",
+    evidence="If no arm leaves, we prove probability 1 − δ for d ≥ 2, and 1 − δ² for d ≥ 3.",
     shown_in=["failure-budget", "readings"],
     comparisons={
         "chance of failure, d = 2": nb.at_most(anywhere[2], p.delta),
@@ -388,7 +395,7 @@ nb.table("readings", rows, "Four readings of the multiplier.", corner="multiplie
 #
 # The theorem needs rates that are exactly linear in the features, but no mix of the features equals
 # a decay curve with a different time scale. How near can one get? For each of 100 articles, a linear
-# program finds the least worst-case error $\varepsilon$, among weights whose sizes sum to at most 1
+# program minimises the largest error $\varepsilon$, among weights whose sizes sum to at most 1
 # (so $S = 1$). Allowing for it adds a term to the bound that grows at least as fast as $\varepsilon n$,
 # so no horizon removes it.
 #
@@ -431,7 +438,7 @@ nb.table("misspecification", rows, caption, corner="features d", settings=["delt
 # %% [markdown]
 # The experiment departs in a second way: it tunes the multiplier, as $c\sqrt{\log t}$. We race
 # $c = 0.1$, the usual winner of [the grid](decaying_experiment.ipynb), against the theorem's formula.
-# We are kind to that, with $S = 0.15$ and no allowance for $\varepsilon$.
+# That gets $S = 0.15$ and no allowance for $\varepsilon$: a proved multiplier would be larger still.
 
 # %%
 news = db.NewsWorld(horizon=p.by_profile(10**5, 300_000, 10**6))
@@ -483,7 +490,7 @@ nb.in_brief(result, headline=headline, about="theory-covers-experiment")
 per_round = nb.stats.mean(race["Random"]["regret"] / news.horizon)
 broken_from = paper(1).informative_from(per_round.mean)
 nb.say(f"""
-    In the race above it loses {per_round:.3f} a round. Solving
+    In the race above it loses {per_round:.3f} clicks a round. Solving
     $B(n) = {per_round.mean:.3f}\\,n$ gives n = {nb.power_of_ten(broken_from)}.
 """)
 

@@ -76,7 +76,7 @@ nb.table("few-clicks", chances, caption, corner="rate", formats=".1g", settings=
 # just before round $t$, and $U^*_t$ for the highest among the arms on offer.
 #
 # To take the least bound over several windows is the idea of RAW-UCB {cite:p}`seznec2020`, and
-# $n^{2/3}$ is the usual rate for drifting arms. We add constants that suit low click rates, arms
+# our bound's growth, $n^{2/3}$, is usual for drifting arms. We add constants that suit low click rates, arms
 # that arrive, the certificate and the guard.
 #
 # We try the rule in a small world, with $p = 0.15$, that is hard on ceilings: its rates all but stand
@@ -93,8 +93,8 @@ caption = "φ for blocks of several lengths that all observe a rate of 1/32."
 nb.table("ceilings", rows, caption, corner="h", settings=["delta"])
 
 # %% [markdown]
-# Each step of the proof has a check in that world, and a sabotaged version that should fail it.
-# `certify` plays a run and holds its ceilings against the true rates.
+# Each step of the proof has a check in that world, and a sabotaged version that should fail it. For a
+# count of unlucky runs, the limit is what chance passes less than once in a billion times.
 
 # %%
 TRIALS, checks = 100, {}
@@ -109,8 +109,8 @@ def check(measure, true, fault, broken, limit=1):
     assert true <= limit + proof.ROUNDING, f"the true version fails: {true} > {limit}"
     checks[fault] = {"true": true, "limit": limit, "sabotaged": broken}
     nb.say(f"""
-        **Check.** {measure}: {true:.3g}, where the limit is {limit}.
-        With *{fault}*: {broken:.3g}.
+        **Check.** {measure} is {true:.3g}, and its limit is {limit}.
+        Sabotaged, with {fault}, it is {broken:.3g}.
     """)
 
 
@@ -177,7 +177,7 @@ def chance_over_allowed(margin):
 
 
 true, broken = chance_over_allowed(1), chance_over_allowed(0.5)
-check("The largest chance ÷ the lemma's", true, "half of ℓ in φ", broken)
+check("The largest ratio of that chance to the lemma's", true, "half of ℓ in φ", broken)
 
 # %% [markdown]
 # :::{prf:lemma} All blocks at once
@@ -203,8 +203,14 @@ class AsIfOneBlock(decaying.Guarantee):
 
 careless = certified(still, "random", AsIfOneBlock(**dict(small)), TRIALS)
 true, broken = (sum(not run.ceilings_hold for run in runs) for runs in (at_random, careless))
-most = proof.alarm_at(TRIALS, p.delta / 2) - 1  # chance gives more once in a billion times
-check(f"Runs out of {TRIALS} with a ceiling too low", true, "δ/2 for every block", broken, most)
+most = proof.alarm_at(TRIALS, p.delta / 2) - 1
+check(
+    f"Of {TRIALS} runs, the number with a ceiling too low",
+    true,
+    "δ/2 for every block",
+    broken,
+    most,
+)
 
 # %% [markdown]
 # ## Step 2: a certificate for any policy
@@ -227,7 +233,7 @@ check(f"Runs out of {TRIALS} with a ceiling too low", true, "δ/2 for every bloc
 
 # %%
 true, broken = (sum(run.surplus > Z for run in at_random) for Z in (small.luck(), 0))
-check(f"Runs out of {TRIALS} with more luck than Z", true, "no allowance for luck", broken, most)
+check(f"Of {TRIALS} runs, the number luckier than Z", true, "no allowance for luck", broken, most)
 
 # %% [markdown]
 # :::{prf:theorem} The certificate
@@ -253,7 +259,9 @@ check(f"Runs out of {TRIALS} with more luck than Z", true, "no allowance for luc
 likely = [run for run in at_random if run.ceilings_hold and run.surplus <= small.luck()]
 true = max((run.regret / run.certificate for run in likely), default=0)
 broken = max((run.regret / (run.overhead + small.luck()) for run in likely), default=0)
-check("The largest regret ÷ certificate", true, "the shown ceiling for the highest", broken)
+check(
+    "The largest ratio of regret to Cert", true, "the shown ceiling in place of the highest", broken
+)
 
 # %% [markdown]
 # ## Step 3: a guard keeps the certificate small
@@ -290,7 +298,10 @@ for (h, lam, ell), w in zip(blocks, small.widths(), strict=True):
     S = np.arange(h + 1)
     used.append(np.max(np.minimum(small.max_ctr, phi(S, h, lam, ell)) - S / h) / w)
 check(
-    "The largest margin ÷ w", max(used), "nine tenths of w for the longest blocks", used[-1] / 0.9
+    "The largest ratio of a margin to w",
+    max(used),
+    "nine tenths of w for the longest blocks",
+    used[-1] / 0.9,
 )
 
 # %% [markdown]
@@ -322,7 +333,7 @@ check(
 # %%
 largest = max(run.overhead for run in at_random)
 true, broken = largest / small.overheads().min(), largest / (small.n * small.widths().min())
-check("The left side ÷ the right, at the best length", true, "first blocks for free", broken)
+check("At the best h, the largest ratio of left to right", true, "first blocks for free", broken)
 
 # %% [markdown]
 # :::{prf:theorem} The guarded bound
@@ -353,7 +364,7 @@ guarded = certified(still, f"decaying-ucb:guard=0.01,delta={p.delta}", small, TR
 assert max(run.largest_shortfall for run in guarded) <= 0.01  # it never shows a barred arm
 
 true, broken = (max(run.certificate for run in runs) / bound for runs in (guarded, at_random))
-check("The largest certificate ÷ G", true, "no guard", broken)
+check("The largest ratio of Cert to G", true, "no guard", broken)
 
 # %% [markdown]
 # A true version above its limit would have stopped this notebook. Is every sabotaged one above it?
@@ -361,7 +372,13 @@ check("The largest certificate ÷ G", true, "no guard", broken)
 # %%
 caught = {k: row["sabotaged"] > row["limit"] + proof.ROUNDING for k, row in checks.items()}
 missed = nb.if_any([f"*{fault}*" for fault in caught if not caught[fault]], "They miss {}.")
-nb.table("sabotage", checks, "The seven checks.", corner="sabotage", settings=["delta"])
+nb.table(
+    "sabotage",
+    checks,
+    "Each check's value as proved, its limit, and its value when sabotaged.",
+    corner="sabotage",
+    settings=["delta"],
+)
 nb.claim(
     "guarantee-checks-can-fail",
     "This report",
@@ -396,7 +413,7 @@ nb.table("guarded-bound", rows, caption, corner="horizon")
 
 # %% [markdown]
 # A harder test is Random's regret: a policy that meets a bound below that must have learnt something.
-# We race Random, and Decaying-UCB with $c = 0.1$ behind six guards, at several horizons.
+# We race Random, and the tuned Decaying-UCB ($c = 0.1$) behind six guards, at several horizons.
 
 # %%
 news, GUARDS = p.world(db.NewsWorld), (0, 0.0025, 0.01, 0.02, 0.04, 0.08)
@@ -439,9 +456,9 @@ nb.live(
     sliders={"guard ε": 0},
     log="xy",
     looks={
-        "Theorem 1": {"color": nb.plots.PURPLE, "linestyle": "-."},
-        "trivial": {"color": nb.plots.BLACK, "linestyle": ":"},
-        "guarded bound": {"color": nb.plots.ORANGE, "linestyle": "--"},
+        "Theorem 1": {"color": nb.plots.PURPLE, "linestyle": "-.", "marker": None},
+        "trivial": {"color": nb.plots.BLACK, "linestyle": "-", "marker": None},
+        "guarded bound": {"color": nb.plots.ORANGE, "linestyle": "--", "marker": None},
         "certificate": {"color": nb.plots.GREEN, "linestyle": "-", "marker": "s"},
         "regret": {"color": nb.plots.BLUE, "linestyle": "-", "marker": "o"},
     },
@@ -480,7 +497,7 @@ nb.claim(
     "This report",
     "The clicks alone give a bound on the regret.",
     test="A proof, tested in the news world: in no run does the regret exceed the certificate.",
-    evidence=f"In {len(every_run):,} runs the regret reaches {tightest:.2f} of the certificate.",
+    evidence=f"In {len(every_run):,} runs regret is at most {tightest:.2f} of the certificate.",
     shown_in=["bounds-against-horizon", "guards"],
     comparisons={"largest regret ÷ certificate": nb.at_most(tightest, 1)},
 )
@@ -497,7 +514,7 @@ saved = [
     round(p.horizon * p.max_ctr - run.clicks + promise.luck() - run.certificate) for run in tuned
 ]
 nb.say(f"""
-    On average it leaves {mean_of(tuned, "never_lowered").mean:,.0f} of {nb.count(p.arms, "ceiling")}
+    On average it leaves {mean_of(tuned, "never_lowered"):,.0f} of {nb.count(p.arms, "ceiling")}
     at $p$. It improves on the free certificate in {nb.some(saved, "run")}.
 """)
 
@@ -587,7 +604,8 @@ nb.claim(
     comparisons={"Random's regret": nb.above(coin, G)},
     caveat="The bound is for a guarded policy, and not for the paper's tuned one.",
 )
-brief = f"{result} In practice {nb.ahead('guarded Decaying-UCB', 'the unguarded one', price)}."
+effect = nb.by_side(price, "lowers", "raises", "does not measurably change")
+brief = f"{result} In practice the guard {effect} Decaying-UCB's regret."
 nb.in_brief(brief, headline="Can a guarantee rule out random play?", about="bound-below-random")
 
 # %% [markdown]

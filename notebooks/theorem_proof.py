@@ -49,14 +49,14 @@ nb.table("pencil", losses, "Two bonuses for each showing, added up.", corner="N"
 # ## The statement
 #
 # Arm $i$ arrives in round $t_i$. In round $t$ it has the features $x_{i,t}$, a constant and $d$ decay
-# curves, and the click rate $\mu_{i,t}$. The policy shows arm $I_t$ and gets the reward $r_t$. The
+# curves. Its weights $\theta_i$ are unknown. The policy shows arm $I_t$ and gets the reward $r_t$. The
 # *regret* $R(n)$ adds up the best rate less the shown one over $n$ rounds.
-# Write $D = d + 1$, and $K$ for the number of arms that ever appear. For
+# There are $D = d + 1$ features, and $K$ arms ever appear. For
 # a positive definite matrix $M$, write $\lVert x \rVert_M = \sqrt{x^\top M x}$. Logarithms are
 # natural. We assume:
 #
 # 1. Rewards lie in $[0, 1]$. Given the past and the choice $I_t = i$, the mean of $r_t$ is exactly
-#    $\mu_{i,t} = x_{i,t}^\top \theta_i$.
+#    the *rate* $\mu_{i,t} = x_{i,t}^\top \theta_i$.
 # 2. $\lVert x_{i,t} \rVert \le L$ and $\lVert \theta_i \rVert \le S$, and $d \ge 1$.
 # 3. The weights, the features and the rounds in which each arm is on offer are fixed in advance.
 #
@@ -82,7 +82,7 @@ nb.table("pencil", losses, "Two bonuses for each showing, added up.", corner="N"
 #
 # Until {prf:ref}`lemma-union` we follow one arm and drop its index.
 # Just before round $t$ it has been shown $N_t$
-# times. With sums over the earlier rounds $s$ in which it was shown,
+# times. With sums over the earlier rounds $s$ in which it was shown, its *ridge* fit is
 #
 # $$
 # A_t = I + \sum_s x_s x_s^\top, \qquad
@@ -96,7 +96,8 @@ nb.table("pencil", losses, "Two bonuses for each showing, added up.", corner="N"
 # ## A world to test it in
 #
 # The paper's news world is not exactly linear in the features, so we draw arms that are. Their weights
-# are positive and sum to at most 1, which gives $S = 1$. No feature exceeds 1, so $L^2 = D$.
+# are positive and sum to at most 1, so $S = 1$. The features lie in $[0, 1]$, so the rates do
+# too and $L^2 = D$.
 # Half the arms, rounded up, are there from the start, and any others arrive later.
 #
 # An *audit* plays one run, solves the regression afresh from its log, and finds the largest ratio of
@@ -407,7 +408,7 @@ nb.in_brief(result)
 regret = nb.stats.mean([each.chain["regret"] for each in audits])
 nb.say(f"""
     Here the regret is {regret} clicks ({nb.sample_size(regret)}), and the bound is
-    {world.theorem(p.delta).bound():,.0f}.
+    {world.theorem(p.delta).bound():,.0f} for $n$ = {p.n:,}.
 """)
 
 # %% [markdown]
@@ -433,8 +434,8 @@ assert sp.expand((M + x * x.T).det() - M.det() - (x.T * M.adjugate() * x)[0]) ==
 nb.say(rf"""
     SymPy confirms both derivatives, the integral for $D = 1$ and the change in the determinant for
     $D = 3$. On a grid, $\psi(u)$ reaches {closest:.3f} of $u^2/8$, so the 8 cannot be raised.
-    `require_rare` objects to failures that chance would give less than once in a billion times.
-    For $E$, that takes {nb.count(proof.alarm_at(p.runs, p.delta), "failure")}.
+    `require_rare` stops the notebook if $E$ fails in {nb.count(proof.alarm_at(p.runs, p.delta), "run")},
+    which chance would give less than once in a billion times.
 """)
 
 # %% [markdown]
