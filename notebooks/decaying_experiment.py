@@ -348,9 +348,9 @@ as_in_paper = {}
 
 def judge(id, statement, compare, races, needs=HORIZONS[-1], **details):
     """Claim what `compare` requires of these races, and note how the paper's protocol would see it."""
-    as_in_paper[statement] = [each.side for each in compare(best_of_grid).values()]
     comparisons, short = compare(races), needs not in judged
     missing = not comparisons or (short and not p.changed("horizon"))
+    as_in_paper[statement] = [] if missing else [c.side for c in compare(best_of_grid).values()]
     advice = f"This build has no runs at n = {needs:,}. {studies.to_test(p, horizon=needs)}"
     details |= {"comparisons": comparisons, "settings": on_world + ["horizon"] * short}
     nb.claim(id, "Paper 1", statement, untested=advice if missing else None, **details)

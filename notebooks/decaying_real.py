@@ -97,7 +97,8 @@ nb.say(f"""
 #
 # Can a policy have the wrong law and still choose well? To find out, we turn shares into click rates:
 #
-# 1. Smooth each popular article's curve with a Gaussian of two hours, which favours no policy's features.
+# 1. Smooth each popular article's curve with a Gaussian whose standard deviation is two hours.
+#    That favours no policy's features.
 # 2. Scale the curves so that the 99th percentile becomes a click rate of 0.15, and cap them there.
 # 3. Draw 100 articles for a run of ten days: 20 at the start and the others at random times. Each
 #    retires when its curve ends.

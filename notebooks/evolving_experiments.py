@@ -271,7 +271,7 @@ nb.claim(
 # %%
 pictured, rest = races | {"random matrices": mixed}, ["Greedy-Oracle", "REC", "BE", "RBAE"]
 oracle_highest = {
-    f"{measure} beside {label}'s, {name}": nb.above(results.difference("Oracle", label, column))
+    f"Oracle − {label}, {measure}, {name}": nb.above(results.difference("Oracle", label, column))
     for name, results in pictured.items()
     for label in rest
     for measure, column in {"regret": "regret", "share": "final_share"}.items()

@@ -132,11 +132,11 @@ if worlds:
 
 # %% tags=["hide-input"]
 if worlds:
-    n = worlds[0].horizon
-    best, greedy = clicks[n]["Optimal"], clicks[n]["Greedy-Oracle"]
+    n, longest = worlds[0].horizon, max(clicks)
+    best, greedy = clicks[longest]["Optimal"], clicks[longest]["Greedy-Oracle"]
     nb.in_brief(f"""
         The optimum steers the audience only while that pays, and otherwise gives everyone their
-        favourite. In {nb.count(n, "round")} it adds {best - greedy:z,.1f} clicks to Greedy-Oracle's
+        favourite. In {nb.count(longest, "round")} it adds {best - greedy:z,.1f} clicks to Greedy-Oracle's
         {greedy:,.0f}.
     """)
 

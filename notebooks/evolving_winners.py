@@ -362,6 +362,7 @@ for size in 3, 10:
 
 caption = "Mean regret on larger random matrices, with one run of each."
 nb.table("more-types", mean_regrets(larger), caption, corner="policy", settings=common)
+nb.say(f"Of the paper's three at 10 × 10, {nb.best(larger['10 × 10'], ['REC', 'BE', 'RBAE'])}.")
 
 # %% [markdown]
 # ## Verdict

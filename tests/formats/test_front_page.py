@@ -24,9 +24,9 @@ def stored(chapter):
 def test_the_verdicts_are_the_build_s_and_lead_to_their_claims(site):
     page = BeautifulSoup((site / "index.html").read_text("utf-8"), "html.parser")
     claims = json.loads((site / "claims.json").read_text("utf-8"))["claims"]
-    counted = [badge.text.split(" ", 1) for badge in page.select(".tally .verdict")]
+    counted = [badge.text.split(": ") for badge in page.select(".tally .verdict")]
     papers = Counter(claim["verdict"] for claim in claims if claim["source"].startswith("Paper"))
-    assert {verdict: int(number) for number, verdict in counted} == papers
+    assert {verdict: int(number) for verdict, number in counted} == papers
     verdicts = {claim["href"]: claim["verdict"] for claim in claims}
     shown = {link["href"]: link.text for link in page.select(".paper a:has(.verdict)")}
     assert len(shown) == sum(map(len, front_page.MAIN_CLAIMS.values())) + len(front_page.LEADING)

@@ -38,6 +38,7 @@ def races(table):
         ("W L ?", "A beats B in 1 of the 3 settings. It loses to B in 1 (q)."),
         ("L L L L W", "A beats B in 1 of the 5 settings. It loses to B in 4."),
         ("?W WW ?W", "A beats C in all 3 settings, and B in 1."),
+        ("LL L? L?", "A loses to B in all 3 settings, and to C in 1 (p)."),
         ("W? W?", "A beats B in both settings. It cannot be told from C in either."),
         (
             "WL WL WT",

@@ -92,6 +92,14 @@
     }
   }
 
+  /** From a folder, a browser would show a notebook as raw text, so say where the file is. */
+  function nameLocalNotebooks() {
+    for (const link of all(".take-code a[href^='notebooks/']")) {
+      const path = Object.assign(document.createElement("code"), { textContent: link.getAttribute("href") });
+      if (location.protocol === "file:") link.replaceWith(`${link.textContent}, in `, path);
+    }
+  }
+
   /** The theme leaves a drawer open over the heading that was chosen in it. */
   function closeDrawersOnLinks() {
     for (const drawer of all("dialog[id$='sidebar-modal']")) {
@@ -116,6 +124,7 @@
     foldBoxes();
     unfoldTarget();
     linkFormats();
+    nameLocalNotebooks();
     closeDrawersOnLinks();
     await window.MathJax?.startup?.promise;
     markScrollers();

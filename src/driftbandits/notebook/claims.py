@@ -42,7 +42,7 @@ def _runs_remark(comparisons: Iterable[Comparison]) -> str:
     if not any(needed):
         return ""
     which = "it" if len(needed) == 1 else "them" if all(needed) else "some of them"
-    return f"About {max(filter(None, needed))} times the runs would settle {which}."
+    return f"A sample about {max(filter(None, needed))} times as large would settle {which}."
 
 
 def _estimates(comparisons: Mapping[str, Comparison], sides: list[str]) -> str:
@@ -94,7 +94,7 @@ def _evidence(
 
 def to_test(p: Parameters, **changes: Any) -> str:
     """A sentence with the command that would test a claim."""
-    return f"To test it, run {as_code(p._command(**changes))}."
+    return f"To test the claim, run {as_code(p._command(**changes))}."
 
 
 def claim(

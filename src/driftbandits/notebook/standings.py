@@ -126,8 +126,9 @@ class Record:
         sentences: list[str] = []
         for words, group in groups.items():
             most_first = sorted(group.items(), key=lambda each: -len(each[0]))
+            again = "" if words == BEATS else f"{words.split()[-1]} "  # "and to BE in 3"
             clauses = [
-                f"{listed(rivals)} {self._where(words, where, not (sentences or k))}"
+                f"{again if k else ''}{listed(rivals)} {self._where(words, where, not (sentences or k))}"
                 for k, (where, rivals) in enumerate(most_first)
             ]
             sentences.append(f"{'It' if sentences else who} {words} {_joined(clauses)}.")

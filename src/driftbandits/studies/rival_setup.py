@@ -86,7 +86,7 @@ def _as_stored(p: Parameters, as_asked: bool) -> RealCurves:
     untested = ""
     if not as_asked:
         untested = (
-            "The runs on real curves are the stored ones of seed 0, since others need the "
+            "These are the stored runs on real curves, since any others need the "
             f"publisher's file. {to_test(p, data=PUBLISHED)}"
         )
     summary, runs = stored.about["summary"], rivals.REAL_RUNS
