@@ -15,14 +15,14 @@ import numpy as np
 import driftbandits as db
 from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import Features, Horizon, NonNegative, Profile, Seed
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = 100000
-features: kinds.Features = 3
-c: kinds.NonNegative = 0.1
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = 100000
+features: Features = 3
+c: NonNegative = 0.1
 
 # %%
 p = nb.parameters(globals(), "appendix_ceiling")

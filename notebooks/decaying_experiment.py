@@ -16,20 +16,23 @@ import numpy as np
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits import studies
-from driftbandits.notebook import kinds
+
+from driftbandits.notebook.kinds import (  # isort: skip
+    Arms, Horizon, Policies, Probability, Profile, Runs, Seed, Shape, Share, Worlds
+)  # fmt: skip
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = None  # the largest horizon to recompute; larger ones are shown if stored
-runs: kinds.Runs = 20
-arms: kinds.Arms = 100
-initial_arms: kinds.Arms = None  # 20, or all the arms if there are fewer
-max_ctr: kinds.Probability = 0.15
-decay_scale: kinds.Share = 0.02
-shape: kinds.Shape = "sqrt"
-policy: kinds.Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
-worlds: kinds.Worlds = "both"  # yours races here unless this is "evolving"
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = None  # the largest horizon to recompute; larger ones are shown if stored
+runs: Runs = 20
+arms: Arms = 100
+initial_arms: Arms = None  # 20, or all the arms if there are fewer
+max_ctr: Probability = 0.15
+decay_scale: Share = 0.02
+shape: Shape = "sqrt"
+policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
+worlds: Worlds = "both"  # yours races here unless this is "evolving"
 
 # %%
 p = nb.parameters(globals(), "decaying_experiment", horizon=(10**5, 10**5, 10**7))

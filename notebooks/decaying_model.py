@@ -16,19 +16,22 @@ from scipy.optimize import nnls
 import driftbandits as db
 from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
+
+from driftbandits.notebook.kinds import (  # isort: skip
+    Arms, Features, Horizon, NonNegative, Probability, Profile, Runs, Seed, Shape, Share
+)  # fmt: skip
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = None  # rounds in a run; None leaves it to the profile, as for runs
-runs: kinds.Runs = None
-arms: kinds.Arms = 100
-max_ctr: kinds.Probability = 0.15
-decay_scale: kinds.Share = 0.02
-shape: kinds.Shape = "sqrt"
-features: kinds.Features = 3  # Decaying-UCB's number of decay features
-c: kinds.NonNegative = 0.1  # and how much it explores
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = None  # rounds in a run; None leaves it to the profile, as for runs
+runs: Runs = None
+arms: Arms = 100
+max_ctr: Probability = 0.15
+decay_scale: Share = 0.02
+shape: Shape = "sqrt"
+features: Features = 3  # Decaying-UCB's number of decay features
+c: NonNegative = 0.1  # and how much it explores
 
 # %%
 p = nb.parameters(globals(), "decaying_model", horizon=(10**6,) * 3, runs=(6, 20, 20))

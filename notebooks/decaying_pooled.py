@@ -15,14 +15,14 @@ import numpy as np
 import driftbandits as db
 from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import File, Horizon, Profile, Runs, Seed
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = None  # a million if the runs are stored, or what the profile affords
-runs: kinds.Runs = None
-data: kinds.File = None  # the News Popularity file; without it, the real curves are stored results
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = None  # a million if the runs are stored, or what the profile affords
+runs: Runs = None
+data: File = None  # the News Popularity file; without it, the real curves are stored results
 
 # %%
 p = nb.parameters(globals(), "decaying_pooled")

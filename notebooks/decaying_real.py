@@ -13,14 +13,14 @@ import numpy as np
 
 from driftbandits import notebook as nb
 from driftbandits import studies
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import File, Horizon, Profile, Runs, Seed
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-data: kinds.File = None  # the publisher's Facebook_Palestine.csv, in place of stored results
-horizon: kinds.Horizon = None  # a million
-runs: kinds.Runs = None  # 60
+profile: Profile = "quick"
+seed: Seed = 0
+data: File = None  # the publisher's Facebook_Palestine.csv, in place of stored results
+horizon: Horizon = None  # a million
+runs: Runs = None  # 60
 
 # %%
 p = nb.parameters(globals(), "decaying_real")

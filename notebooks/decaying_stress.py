@@ -13,15 +13,15 @@ import numpy as np
 
 from driftbandits import decaying, studies
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import Horizon, Policies, Profile, Runs, Seed, Worlds
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = None  # a million if the runs are stored, or what the profile affords
-runs: kinds.Runs = None  # 30, which are stored
-policy: kinds.Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
-worlds: kinds.Worlds = "both"  # yours races here unless this is "evolving"
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = None  # a million if the runs are stored, or what the profile affords
+runs: Runs = None  # 30, which are stored
+policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
+worlds: Worlds = "both"  # yours races here unless this is "evolving"
 
 # %%
 p = nb.parameters(globals(), "decaying_stress")

@@ -14,30 +14,34 @@ import numpy as np
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits import studies
-from driftbandits.notebook import kinds
+
+from driftbandits.notebook.kinds import (  # isort: skip
+    Horizon, Matrices, Matrix, Policies, Probability, Profile, Runs, Seed, Shares, Step, StepRoot, Worlds
+)  # fmt: skip
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = 5000
-runs: kinds.Runs = 500
-matrix: kinds.Matrix = [
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = 5000
+runs: Runs = 500
+matrix: Matrix = [
     [0.8, 0.4],
     [0.2, 0.7],
 ]  # the default is Figure 3's; we use it for 1a and 2a too
-close_matrix: kinds.Matrix = [[0.9, 0.8], [0.75, 0.85]]  # the default is our choice for 1b and 2b
-initial: kinds.Shares = None  # the shares for Figures 1 and 2; equal by default
-low_share: kinds.Probability = 0.1  # type 1's share for Figures 3a and 3b
-matrices: kinds.Matrices = 25
-runs_per_matrix: kinds.Runs = 50
-delta: kinds.Step = 0.01
-step_root: kinds.StepRoot = 2
-policy: kinds.Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
-worlds: kinds.Worlds = "both"  # yours races here unless this is "decaying"
+close_matrix: Matrix = [[0.9, 0.8], [0.75, 0.85]]  # the default is our choice for 1b and 2b
+initial: Shares = None  # the shares for Figures 1 and 2; equal by default
+low_share: Probability = 0.1  # type 1's share for Figures 3a and 3b
+matrices: Matrices = 25
+runs_per_matrix: Runs = 50
+delta: Step = 0.01
+step_root: StepRoot = 2
+policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
+worlds: Worlds = "both"  # yours races here unless this is "decaying"
 
 # %%
 p = nb.parameters(globals(), "evolving_experiments")
 world = p.world(db.EvolvingWorld)
+common = ["horizon", "delta", "step_root"]  # the parameters that every result rests on
 
 # %% [markdown]
 # ## A guess with a pencil
@@ -94,9 +98,6 @@ def race(name, world):
 
 
 # %% tags=["hide-input"]
-common = ["horizon", "delta", "step_root"]  # the parameters that every result rests on
-
-
 def draw(name, results, caption, settings):
     regret, share = nb.plots.figure(1, 2, height=3.3)
     nb.plots.curves(regret, results)
@@ -119,9 +120,9 @@ def draw(name, results, caption, settings):
 # %%
 studies.rate_table("first-matrix", world, "The first matrix.")
 first = race("first matrix", world)
+on_first = [*common, "matrix", "initial"]
 
 # %% tags=["hide-input"]
-on_first = [*common, "matrix", "initial"]
 draw("first-matrix", first, "The first matrix (after the paper's Figures 1a and 2a).", on_first)
 
 # %% [markdown]
@@ -239,6 +240,7 @@ others = world.n_types - 1
 few = [p.low_share, *[(1 - p.low_share) / others] * others] if others else [1]
 newcomer = race("low share", world.but(initial=few))
 anywhere = race("random shares", world.but(initial="random"))
+overall = nb.record("RBAE", rivals, races)
 
 # %% tags=["hide-input"]
 on_shares = [*common, "matrix", "low_share"]
@@ -248,7 +250,6 @@ draw("newcomer", newcomer, f"Type 1 starts at {few[0]:g} (after Figures 3a and 3
 draw("random-shares", anywhere, "Random first shares (after Figure 3c).", [*common, "matrix"])
 
 # %% tags=["hide-input"]
-overall = nb.record("RBAE", rivals, races)
 other_shares = overall.only("low share", "random shares").against("REC", "BE")
 nb.claim(
     "other-initial-shares",

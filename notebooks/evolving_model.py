@@ -21,17 +21,17 @@ import numpy as np
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits import studies
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import Horizon, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = 5000
-runs: kinds.Runs = 500
-matrix: kinds.Matrix = [[0.8, 0.4], [0.2, 0.7]]
-initial: kinds.Shares = None  # each type's share in round 1; equal by default
-delta: kinds.Step = 0.01
-step_root: kinds.StepRoot = 2
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = 5000
+runs: Runs = 500
+matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]
+initial: Shares = None  # each type's share in round 1; equal by default
+delta: Step = 0.01
+step_root: StepRoot = 2
 
 # %%
 p = nb.parameters(globals(), "evolving_model")

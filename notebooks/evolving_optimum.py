@@ -14,18 +14,18 @@ import numpy as np
 import driftbandits as db
 from driftbandits import evolving, studies
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import Horizon, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = 5000
-long_horizon: kinds.Horizon = None  # ten times the horizon
-runs: kinds.Runs = None
-matrix: kinds.Matrix = [[0.8, 0.4], [0.2, 0.7]]
-initial: kinds.Shares = None  # equal shares by default
-delta: kinds.Step = 0.01
-step_root: kinds.StepRoot = 2
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = 5000
+long_horizon: Horizon = None  # ten times the horizon
+runs: Runs = None
+matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]
+initial: Shares = None  # equal shares by default
+delta: Step = 0.01
+step_root: StepRoot = 2
 
 # %%
 p = nb.parameters(globals(), "evolving_optimum", runs=(60, 200, 1000))

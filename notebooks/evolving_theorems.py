@@ -19,18 +19,18 @@ import driftbandits as db
 from driftbandits import evolving, studies
 from driftbandits import notebook as nb
 from driftbandits.evolving import theory
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import Horizon, Matrix, Profile, Runs, Seed, Shares, Step, StepRoot
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = 5000
-long_horizon: kinds.Horizon = 1000000
-runs: kinds.Runs = None  # of the long horizon; shorter experiments get more
-matrix: kinds.Matrix = [[0.8, 0.4], [0.2, 0.7]]
-initial: kinds.Shares = None  # equal shares by default
-delta: kinds.Step = 0.01
-step_root: kinds.StepRoot = 2
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = 5000
+long_horizon: Horizon = 1000000
+runs: Runs = None  # of the long horizon; shorter experiments get more
+matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]
+initial: Shares = None  # equal shares by default
+delta: Step = 0.01
+step_root: StepRoot = 2
 
 # %% [markdown]
 # ## The setting

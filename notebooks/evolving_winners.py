@@ -19,25 +19,29 @@ from scipy import stats
 import driftbandits as db
 from driftbandits import evolving, studies
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
+
+from driftbandits.notebook.kinds import (  # isort: skip
+    Horizon, Matrices, Matrix, Policies, Profile, Runs, Seed, Shares, Step, StepRoot, Worlds
+)  # fmt: skip
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = 5000
-runs: kinds.Runs = None
-matrix: kinds.Matrix = [[0.8, 0.4], [0.2, 0.7]]
-initial: kinds.Shares = None  # equal shares by default
-delta: kinds.Step = 0.01
-step_root: kinds.StepRoot = 2
-matrices: kinds.Matrices = None  # random matrices for each law
-policy: kinds.Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
-worlds: kinds.Worlds = "both"  # yours races here unless this is "decaying"
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = 5000
+runs: Runs = None
+matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]
+initial: Shares = None  # equal shares by default
+delta: Step = 0.01
+step_root: StepRoot = 2
+matrices: Matrices = None  # random matrices for each law
+policy: Policies = None  # yours, or a list, such as my_policy.py:MyPolicy
+worlds: Worlds = "both"  # yours races here unless this is "decaying"
 
 # %%
 p = nb.parameters(globals(), "evolving_winners", runs=(30, 100, 1000), matrices=(50, 200, 1000))
 world = p.world(db.EvolvingWorld)
 yours = studies.Entrants(p, "evolving")
+common = ["horizon", "delta", "step_root"]  # the parameters that every race rests on
 
 # %% [markdown]
 # ## The exact chance of a wrong commitment
@@ -248,7 +252,6 @@ caption = f"""RBAE's regret as a multiple of the lower of REC's and BE's, in bol
     excludes 1 ({nb.sample_size(ratios)} in each cell). The marker is the policy with the least regret,
     filled if it measurably beats all the others."""
 alt = "A triangular grid of rate pairs, each with RBAE's relative regret and the leading policy."
-common = ["horizon", "delta", "step_root"]  # the parameters that every race rests on
 nb.show(ax, "map-of-winners", caption, alt=alt, settings=common)
 
 # %%

@@ -13,24 +13,27 @@ import numpy as np
 
 import driftbandits as db
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
+
+from driftbandits.notebook.kinds import (  # isort: skip
+    DateOrder, Encoding, File, Horizon, Policies, Profile, Runs, Seed
+)  # fmt: skip
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-log: kinds.File = None  # a CSV, TSV, Excel or Parquet file; by default, a generated example
+profile: Profile = "quick"
+seed: Seed = 0
+log: File = None  # a CSV, TSV, Excel or Parquet file; by default, a generated example
 time_column: str = None  # these five are needed only for unusual names
 item_column: str = None
 clicks_column: str = None
 impressions_column: str = None
 position_column: str = None
-date_order: kinds.DateOrder = None  # dmy or mdy, for dates such as 01/02/2024
+date_order: DateOrder = None  # dmy or mdy, for dates such as 01/02/2024
 time_format: str = None  # a strptime pattern, such as %y%m%d
 cumulative: bool = None  # True if the counts are running totals
-encoding: kinds.Encoding = None  # needed only beyond UTF-8, UTF-16 and Windows-1252
-policy: kinds.Policies = None  # more policies to race
-horizon: kinds.Horizon = None  # the log's impressions, up to a million
-runs: kinds.Runs = None
+encoding: Encoding = None  # needed only beyond UTF-8, UTF-16 and Windows-1252
+policy: Policies = None  # more policies to race
+horizon: Horizon = None  # the log's impressions, up to a million
+runs: Runs = None
 
 # %%
 p = nb.parameters(globals(), "own_log", runs=(4, 12, 40))

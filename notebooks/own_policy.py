@@ -12,15 +12,15 @@ import numpy as np
 
 import driftbandits as db
 from driftbandits import notebook as nb
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import Horizon, Policies, Profile, Runs, Seed, Worlds
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-policy: kinds.Policies = None  # one more policy, or a list, such as my_policy.py:MyPolicy
-worlds: kinds.Worlds = "both"  # where it races: decaying, evolving or both
-horizon: kinds.Horizon = None  # rounds in the news world
-runs: kinds.Runs = None
+profile: Profile = "quick"
+seed: Seed = 0
+policy: Policies = None  # one more policy, or a list, such as my_policy.py:MyPolicy
+worlds: Worlds = "both"  # where it races: decaying, evolving or both
+horizon: Horizon = None  # rounds in the news world
+runs: Runs = None
 
 # %%
 p = nb.parameters(globals(), "own_policy", horizon=(20_000, 100_000, 10**6), runs=(6, 20, 20))

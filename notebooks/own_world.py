@@ -16,16 +16,16 @@ import numpy as np
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits.decaying import DecayingUCB
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import Arms, Horizon, Positive, Profile, Runs, Seed
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = 20000
-runs: kinds.Runs = None
-articles: kinds.Arms = 12
-fading: kinds.Positive = 0.05  # the articles' time scale, as a share of the horizon
-pull: kinds.Positive = 0.05  # how far a click in round 1 moves the audience
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = 20000
+runs: Runs = None
+articles: Arms = 12
+fading: Positive = 0.05  # the articles' time scale, as a share of the horizon
+pull: Positive = 0.05  # how far a click in round 1 moves the audience
 
 # %%
 p = nb.parameters(globals(), "own_world", runs=(20, 50, 200))
@@ -214,9 +214,8 @@ class Overheated(TwoHeadlines):
 try:
     db.play(Overheated, "random")
 except db.InputError as error:
-    nb.say(
-        f"Every answer that a world gives is checked, so the run stops:\n\n```text\n{error}\n```"
-    )
+    refusal = error
+nb.say(f"Every answer that a world gives is checked, so the run stops:\n\n```text\n{refusal}\n```")
 
 # %% [markdown]
 # **2.** Subclass `db.EvolvingWorld` so that its audience ignores the clicks. How could you test it?

@@ -19,16 +19,19 @@ import driftbandits as db
 from driftbandits import decaying, studies
 from driftbandits import notebook as nb
 from driftbandits.decaying import proof
-from driftbandits.notebook import kinds
+
+from driftbandits.notebook.kinds import (  # isort: skip
+    Profile, Risk, Runs, Seed, TheoremArms, TheoremFeatures, TheoremHorizon
+)  # fmt: skip
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-K: kinds.TheoremArms = 4  # arms
-d: kinds.TheoremFeatures = 2  # decay features
-delta: kinds.Risk = 0.05
-n: kinds.TheoremHorizon = 20000
-runs: kinds.Runs = None
+profile: Profile = "quick"
+seed: Seed = 0
+K: TheoremArms = 4  # arms
+d: TheoremFeatures = 2  # decay features
+delta: Risk = 0.05
+n: TheoremHorizon = 20000
+runs: Runs = None
 
 # %%
 p = nb.parameters(globals(), "theorem_checks", runs=(5, 20, 100))

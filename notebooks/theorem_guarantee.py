@@ -21,16 +21,16 @@ import driftbandits as db
 from driftbandits import decaying, studies
 from driftbandits import notebook as nb
 from driftbandits.decaying import proof
-from driftbandits.notebook import kinds
+from driftbandits.notebook.kinds import Arms, Horizon, Probability, Profile, Risk, Runs, Seed
 
 # %% tags=["parameters"]
-profile: kinds.Profile = "quick"
-seed: kinds.Seed = 0
-horizon: kinds.Horizon = 1000000
-arms: kinds.Arms = 100
-max_ctr: kinds.Probability = 0.15
-delta: kinds.Risk = 0.05
-runs: kinds.Runs = None
+profile: Profile = "quick"
+seed: Seed = 0
+horizon: Horizon = 1000000
+arms: Arms = 100
+max_ctr: Probability = 0.15
+delta: Risk = 0.05
+runs: Runs = None
 
 # %%
 p = nb.parameters(globals(), "theorem_guarantee", runs=(4, 10, 20))

@@ -117,7 +117,7 @@ def _reading(page, folder, thorough):
     yield from _rules(
         page, "phone", "clipping(true)", "formulaStops()", "figures()", "repeatedIds()"
     )
-    yield from _rules(page, "phone", f"labels({LABEL}, 9, Infinity)", "touch()")
+    yield from _rules(page, "phone", f"labels({LABEL}, 9, Infinity)", "touch()", "rawLinks()")
     yield from controls.readings(page, folder)
     if thorough:
         yield from controls.drawers(page)

@@ -34,6 +34,9 @@ window.rules = (() => {
     /** Wait until the page has answered a change of size. */
     settle: () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
 
+    /** From a folder, a browser shows a notebook as raw text. */
+    rawLinks: () => shown("a[href$='.ipynb']").map((link) => `opens as raw text: ${name(link)}`),
+
     clipping(mayScroll) {
       const column = article.getBoundingClientRect();
       const boxes = shown(":not(pre *, svg *, mjx-math *, mjx-assistive-mml, mjx-assistive-mml *, .headerlink)");

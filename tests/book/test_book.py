@@ -16,6 +16,7 @@ from driftbandits.book.starter import write_copy
 from driftbandits.edition.chapter import read
 from driftbandits.edition.notes import details, note, outputs
 from driftbandits.engine.workers import Resources
+from driftbandits.notebook import kinds
 from driftbandits.records import published
 from driftbandits.running.execute import execute
 from driftbandits.running.kept import is_reusable
@@ -60,7 +61,10 @@ def test_every_link_leads_to_a_chapter():
 
 @pytest.mark.parametrize("chapter", BOOK.parts()["Your turn"])
 def test_your_turn_uses_public_names_only(chapter):
-    public = {"driftbandits": {"notebook", "decaying"}, "driftbandits.notebook": {"kinds"}}
+    public = {
+        "driftbandits": {"notebook", "decaying"},
+        "driftbandits.notebook.kinds": set(kinds.__all__),
+    }
     public |= {"driftbandits.decaying": set(decaying.__all__)}
     for node in ast.walk(ast.parse(BOOK.source(chapter).read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("driftbandits"):

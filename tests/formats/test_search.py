@@ -68,7 +68,9 @@ def test_a_name_ranks_its_own_heading_first(search):
 
 def test_a_name_finds_just_the_passages_that_have_it(search, index):
     for name in ("BE", "Exp3.S", "Decaying-UCB"):
-        has = re.compile(rf"(?<![^\W_]){re.escape(name)}", 0 if name == "BE" else re.I).search
+        has = re.compile(
+            rf"(?<![^\W_]){re.escape(name)}".replace(r"\-", "-?"), 0 if name == "BE" else re.I
+        ).search
         kinds = [kind for page in index.values() for _, kind, text in page if has(text)]
         found = search(name)
         assert 0 < len(kinds) - kinds.count("heading") <= len(found) <= len(kinds)

@@ -5,6 +5,7 @@ import pytest
 
 from driftbandits import NewsWorld, Results, studies
 from driftbandits.notebook.chosen import Parameters
+from driftbandits.races.families import families
 from driftbandits.studies import rivals
 from driftbandits.studies.tuning_marks import tuned_to
 
@@ -59,7 +60,7 @@ def test_our_policies_join_a_tuned_race_only_when_asked():
     ],
 )
 def test_a_value_that_ends_its_ladder_is_marked(policy, shown, marked):
-    assert tuned_to(policy, studies.families(NewsWorld())["Sliding UCB"]) == shown
+    assert tuned_to(policy, families(NewsWorld())["Sliding UCB"]) == shown
     assert ("†" in studies.edge_note([shown])) == marked
 
 

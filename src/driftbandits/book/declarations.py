@@ -40,20 +40,12 @@ def _names(nodes: list[ast.stmt]) -> dict[str, Any]:
                 raise unknown("kind", alias.name, module.__all__)
             else:
                 name = alias.asname or alias.name.partition(".")[0]
-                whole = f"{getattr(node, 'module', '')}.{alias.name}"
-                names[name] = getattr(module, alias.name) if module else _KNOWN.get(whole)
+                names[name] = getattr(module, alias.name) if module else None
     return names
 
 
 def _kind(annotation: ast.expr | None, names: dict[str, Any]) -> Any:
     used = {n.id for n in ast.walk(annotation) if isinstance(n, ast.Name)} if annotation else set()
-    for node in ast.walk(annotation) if annotation else ():
-        if (
-            isinstance(node, ast.Attribute)
-            and names.get(ast.unparse(node.value)) is kinds
-            and node.attr not in kinds.__all__
-        ):
-            raise unknown("kind", node.attr, kinds.__all__)
     for name in sorted(used - names.keys()):
         if name not in kinds.__all__:
             raise unknown("kind", name, [*kinds.__all__, "int", "float", "str", "bool"])

@@ -77,11 +77,13 @@ def _dress(chapter: Chapter, cell: Any) -> None:
     if chapter.quotes_reader:
         tags.append(AS_WRITTEN)
     if solutions.is_solution(cell):
-        cell.source = solutions.working(cell.source)
+        working = solutions.working(cell.source)
+        cell.source = working or cell.source  # myst-nb would drop an empty cell, outputs and all
+        tags += [] if working else ["remove-input"]
     for tag, (how, show, hide) in FOLDS.items():
         if tag in tags and not options:
             options = {"code_prompt_show": show, "code_prompt_hide": hide}
-            tags[:] = dict.fromkeys([*tags, how, *["remove-input"] * (not cell.source)])
+            tags += [] if how in tags else [how]
     cell.outputs = [
         x for output in _capped(cell.outputs) for x in _outputs(chapter, output, options)
     ]
