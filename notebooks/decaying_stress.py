@@ -25,7 +25,8 @@ worlds: Worlds = "both"  # yours races here unless this is "evolving"
 
 # %%
 p = nb.parameters(globals(), "decaying_stress")
-stored, variations, run_count, too_short = studies.eight_worlds(p)
+checked = "decaying-ucb", "gamma-poisson"  # whose stored runs the standard profile samples afresh
+stored, variations, run_count, too_short = studies.eight_worlds(p, checked)
 rivals = studies.rivals
 paper = variations[rivals.PAPER]
 

@@ -47,12 +47,12 @@ def test_stored_runs_are_reused_and_the_rest_computed(tmp_path):
 
 def test_only_the_checked_policies_are_recomputed(tmp_path):
     first = StoredRuns("study", folder=tmp_path)
-    first.results(WORLD, ["ucb", "random"], runs=2, seed=0)
+    first.results(WORLD, ["ucb:c=1", "random"], runs=2, seed=0)
     first.save()
     second = StoredRuns("study", folder=tmp_path, checked=["ucb"])
-    second.results(WORLD, ["ucb", "random"], runs=3, seed=0)
+    second.results(WORLD, ["ucb:c=1", "random"], runs=3, seed=0)
     computed = sorted((policy, run) for _, policy, _, run in second.computed)
-    assert computed == [("random", 2), ("ucb", 0), ("ucb", 1), ("ucb", 2)]
+    assert computed == [("random", 2), ("ucb:c=1", 0), ("ucb:c=1", 1), ("ucb:c=1", 2)]
 
 
 def test_format_1_opens_and_a_stale_row_is_noticed(tmp_path):

@@ -45,12 +45,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(args: Namespace) -> int:
     if args.command.startswith(("report:", "sweep:")):
-        head_start()
+        head_start(whole_book=args.command.startswith("report:") and not args.chapters)
     warnings.formatwarning = lambda message, *_, **__: f"driftbandits: warning: {message}\n"
     try:
         gc.disable()  # imports leave no garbage, and would spend a fifth of their time looking for it
-        command = resolve_name(f"{__name__}.{args.command}")
-        gc.enable()
+        try:
+            command = resolve_name(f"{__name__}.{args.command}")
+        finally:
+            gc.enable()
         command(args)
     except (InputError, OSError, BuildError) as error:
         print(f"driftbandits: {error}", file=sys.stderr)

@@ -21,11 +21,12 @@ _BEFORE_IMPORTS = {
 }
 
 
-def head_start() -> None:
+def head_start(whole_book: bool = False) -> None:
     """Have the server begin its imports, if it has not. It ends with this process."""
     if not _FORKS:
         return
-    _CONTEXT.set_forkserver_preload(["driftbandits.running.preload"])
+    modules = ["preload", "rehearsal"] if whole_book else ["preload"]
+    _CONTEXT.set_forkserver_preload([f"driftbandits.running.{name}" for name in modules])
     usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # Ctrl-C is ours to answer
     try:
         with variables(PYTHONSAFEPATH="1", **_BEFORE_IMPORTS):

@@ -29,7 +29,7 @@ def describe(world: WorldLaw) -> dict[str, Any]:
 class StoredRuns:
     """One file of report/results. `fresh(world)` says how many runs to recompute regardless.
 
-    That is of every policy, or only of those that are `checked`.
+    That is of every policy, or only of those whose names are `checked`.
     """
 
     def __init__(
@@ -64,7 +64,9 @@ class StoredRuns:
     def results(self, world: WorldLaw, policies: Policies, runs: int, seed: int) -> Results:
         specs, number = labelled(policies, world), self._number(world)
         fresh = {
-            label: self.fresh(world) if self.checked is None or spec.label in self.checked else 0
+            label: self.fresh(world)
+            if self.checked is None or spec.label.partition(":")[0] in self.checked
+            else 0
             for label, spec in specs.items()
         }
         keys = {
