@@ -286,7 +286,7 @@ nb.claim(
 #
 # The records below hold every tuned setting; a real site would have to find its own.
 
-# %%
+# %% tags=["hide-input"]
 nb.in_brief(f"""
     We tune every policy in eight worlds, and count the better of two readings of the paper's algorithm.
     {overall}

@@ -24,10 +24,7 @@ profile: Profile = "quick"
 seed: Seed = 0
 horizon: Horizon = 5000
 runs: Runs = 500
-matrix: Matrix = [
-    [0.8, 0.4],
-    [0.2, 0.7],
-]  # the default is Figure 3's; we use it for 1a and 2a too
+matrix: Matrix = [[0.8, 0.4], [0.2, 0.7]]  # the default is Figure 3's; we use it for 1a and 2a too
 close_matrix: Matrix = [[0.9, 0.8], [0.75, 0.85]]  # the default is our choice for 1b and 2b
 initial: Shares = None  # the shares for Figures 1 and 2; equal by default
 low_share: Probability = 0.1  # type 1's share for Figures 3a and 3b
@@ -309,7 +306,8 @@ nb.claim(
     shown_in="five-settings",
     comparisons=overall.wins_all,
 )
-nb.in_brief(overall, headline="Is RBAE the best of the learners?", about="rbae-beats-rivals")
+brief = f"{overall} REC by rates is our variant, which compares click rates and not counts."
+nb.in_brief(brief, headline="Is RBAE the best of the learners?", about="rbae-beats-rivals")
 
 # %% [markdown]
 # Five settings are few. [Who wins where](evolving_winners.ipynb) maps other click rates.
