@@ -163,7 +163,7 @@ def test_one_row_per_impression(read):
         (CLEAN.replace("item_id", "thing"), "no column for the item.*--item-column"),
         (spelt(clicks=[3, -1, 0, 0]), "row 2 .*whole number"),
         (spelt(clicks=[3, 0, 0.5, 0]), "row 3 .*whole number"),
-        (spelt(clicks=[3, 0, None, 0]), "row 3 .*whole number"),
+        (spelt(clicks=[3, 0, None, 0]), "row 3 .*clicks are empty"),
         (spelt(impressions=["10.000"] * 4), "units or thousands"),
         (spelt(item_id=["a", "b", "c", ""]), "row 4 .*item is missing"),
         (CLEAN + "soon,a,1,2\n", "row 5 .*soon.*not a date"),
@@ -175,7 +175,9 @@ def test_one_row_per_impression(read):
         (at("01022024", "02022024"), "'%d%m%Y' or '%m%d%Y'.*--time-format"),
         (at("250226", "250326"), "'%y%m%d' or '%d%m%y'.*--time-format"),
         (at("01/02", "03/02"), "'%d/%m' or '%m/%d'.*--time-format"),
-        (at("26.02", "01.03"), "'%d.%m' or 'number'"),
+        (at("26.02", "1.3"), "'%d.%m' or 'number'"),
+        (at("28.5", "31.5", "1.6", header="date"), "'%d.%m' or 'number'"),
+        (at(202501, 202503), "'%Y%m' or '%G%V'"),
         (at(*range(20250220, 20250230)), "row 10 .*20250229.*not a date"),
         ("sent,hour,item,click\n2024-01-01,1,a,0\n", "--time-column 'sent\\+hour'"),
         ("time,item,Clicks,clicks\n1,a,0,1\n", "'Clicks' and 'clicks' could both be"),
@@ -244,7 +246,7 @@ def test_a_workbook_whose_log_is_on_its_second_sheet(tmp_path):
             book.writestr(f"xl/worksheets/{name}.xml", sheet)
     log = read_log(tmp_path / "log.xlsx", LogOptions())
     assert (log.items, log.clicks.tolist()) == (["7", "é"], [1, 0])
-    assert "only 'Log' was read" in log.reading
+    assert "Sheets read, of 2: ['Log']" in log.reading
 
 
 def test_quoting_is_not_guessed_from_the_first_rows(read):
@@ -268,6 +270,17 @@ def test_quoting_is_not_guessed_from_the_first_rows(read):
         ),
         (at(250226, 250326), {"time_format": "%y%m%d"}, "2025-02-26 00:00:00 UTC to 2025-03-26"),
         (at(250226, 250326), {"time_format": "number"}, "250,226 to 250,326"),
+        (
+            at("28.05", "31.05", "01.06", header="date"),
+            {},
+            "28 May 00:00:00 (no year given) to 01 Jun",
+        ),
+        (at("30.09", "1.1"), {"time_format": "%d.%m"}, "30 Sep 00:00:00 (no year given) to 01 Oct"),
+        (at(202452, 202501), {}, "2024-12-23 00:00:00 UTC to 2024-12-30"),
+        (at(202501, 202503), {"time_format": "%G%V"}, "2024-12-30 00:00:00 UTC to 2025-01-13"),
+        (at(45714.375, 45714.416667), {}, "2025-02-26 09:00:00 UTC to 2025-02-26 10:00:00"),
+        (at(45714.375, 45715), {"time_format": "number"}, "45,714.375 to 45,715"),
+        (at(*range(0, 90_000, 100)), {}, "0 to 89,900"),
         (at(*range(100_000, 100_400)), {}, "100,000 to 100,399"),
         (at("1,18", "2,6", header="day,hour"), {}, "1.75 days to 2.25 days"),
         (at("1,18", "2,30", header="day,hour"), {}, "18 to 30"),
@@ -300,7 +313,7 @@ def test_running_totals_are_refused_unless_the_user_decides(read):
     text, plain = running[::-1].to_csv(), read(COUNTS.to_csv())
     with pytest.raises(InputError, match=r"running totals.*--cumulative"):
         read(text)
-    assert np.array_equal(read(text, cumulative=True).by_life, plain.by_life)
+    assert read(text, cumulative=True).cells.equals(plain.cells)
     assert read(text, cumulative=False).clicks.sum() == running.clicks.sum()
     with pytest.raises(InputError, match=r"row 4 .*running total falls"):
         read(COUNTS.to_csv(), cumulative=True)

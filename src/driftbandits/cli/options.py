@@ -44,6 +44,7 @@ LOG_OPTIONS = {
     "date_order": "dmy or mdy, for dates such as 01/02/2024",
     "time_format": "a strptime pattern such as '%%d%%m%%Y', or number, if the time is ambiguous",
     "cumulative": "whether the counts are running totals for each item (default: ask if they seem so)",
+    "empty_clicks": "zero or missing: what an empty cell of clicks means (default: ask if in doubt)",
     "encoding": "such as cp1250 (default: UTF-8, UTF-16 or Windows-1252, whichever it is)",
 }
 

@@ -4,13 +4,13 @@ import re
 from itertools import pairwise
 
 from driftbandits.errors import InputError
-from driftbandits.logs.reading.source import Column, Database, spelling
+from driftbandits.logs.reading.source import Column, Database, one_row, spelling
 
 USUAL_NAMES = {
     "time": "timestamp datetime event_time time date ts hour day",
     "item": "item_id item article_id article product_id ad_id arm",
     "clicks": "click clicks clicked is_click reward",
-    "impressions": "impressions impression n_impressions impression_count",
+    "impressions": "impressions impression n_impressions impression_count impr imps",
     "position": "position slot rank",
 }
 OPTIONAL = ("impressions", "position")
@@ -26,7 +26,7 @@ def _find(database: Database, columns: list[Column], role: str, *names: str) -> 
             alike = [each for each in alike if "%" in name or "%" not in each.name]
             for rival in alike[1:]:
                 differ = f"{alike[0].sql} IS DISTINCT FROM {rival.sql}"
-                if database.sql(f"FROM source WHERE {differ} LIMIT 1").fetchall():
+                if one_row(database, f"FROM source WHERE {differ} LIMIT 1"):
                     raise InputError(
                         f"the columns {alike[0].name!r} and {rival.name!r} could both be the {role}; "
                         f"rename one, or name the right one with --{role}-column"
@@ -60,7 +60,7 @@ def _time(database: Database, columns: list[Column]) -> list[Column]:
 
     def of_a_day(hour: Column) -> bool:  # and not a count of hours since the start
         late = f"SELECT avg((try_cast({hour.sql} AS DOUBLE) > 24)::INT) > 0.05 FROM source"
-        return mostly(hour, CLOCK + r"|\d\d?(\.0+)?") and not database.sql(late).fetchall()[0][0]
+        return mostly(hour, CLOCK + r"|\d\d?(\.0+)?") and not one_row(database, late)[0]
 
     first = part(*USUAL_NAMES["time"].split())
     if not first or mostly(first, r"\d{9}.*|.*\d[ T,]+\d\d?:\d.*"):  # a whole time already
@@ -82,7 +82,8 @@ def _time(database: Database, columns: list[Column]) -> list[Column]:
     if day and mostly(day, r"\d\d?") and (month := part("month")):
         return [each for each in (part("year"), month, day, *clock) if each]
     if day and mostly(day, r".*\d.*"):  # not a weekday
-        _refuse_turn_of_month(database, [day, *clock])
+        if mostly(day, r"\d\d?(\.0)?"):
+            _refuse_turn_of_month(database, [day, *clock])
         return [day, *clock]
     for other in columns if clock else []:
         if mostly(other, DATE):
@@ -105,9 +106,8 @@ def roles(
     found = {}
     for role, usual in USUAL_NAMES.items():
         if name := given[role]:
-            whole = named(role, name)
-            split = role == "time" and not whole
-            parts = [named(role, each) for each in name.split("+")] if split else [whole]
+            split = role == "time" and not named(role, name)
+            parts = [named(role, each) for each in (name.split("+") if split else [name])]
         elif role == "time":
             parts = [*_time(database, columns)]
         else:

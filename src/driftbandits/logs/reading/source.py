@@ -7,13 +7,14 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import chardet
 import duckdb
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from xopen import xopen
 
 from driftbandits.errors import InputError
@@ -23,7 +24,9 @@ HEADER_WITHIN = 60  # lines
 ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 ENCODING_WITHIN = 2**26  # bytes
 QUOTINGS = ('"', '"'), ('"', "\\"), ("", ""), ("'", "'")  # each a quote and its escape
+SAVE_AS = "save it as CSV, .xlsx or .parquet"
 Database = duckdb.DuckDBPyConnection
+_writing = partial(Path.open, mode="w", encoding="utf-8", newline="")
 
 
 class Column(NamedTuple):
@@ -33,6 +36,11 @@ class Column(NamedTuple):
 
 def sql_text(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
+
+
+def one_row(database: Database, query: str) -> tuple[Any, ...]:
+    """The query's first row, which is empty if it has none."""
+    return next(iter(database.execute(query).fetchall()), ())
 
 
 def spelling(name: str) -> str:
@@ -50,53 +58,43 @@ def _likeness(row: Iterable[object], expected: set[str]) -> tuple[int, int]:
 def _copy_text(path: Path, copy: Path, encoding: str | None) -> None:
     """Write the file again as UTF-8 with one kind of line end, which is all that DuckDB reads."""
     try:
-        with xopen(path, "rb", threads=0) as file:
-            encoding = (
-                encoding
-                or chardet.detect(
-                    file.read(ENCODING_WITHIN),
-                    max_bytes=ENCODING_WITHIN,
-                    include_encodings=ENCODINGS,
-                )["encoding"]
-            )
         if not encoding:
-            raise InputError(f"{path.name} is not text; save it as CSV, .xlsx or .parquet")
-        with (
-            xopen(path, "rt", threads=0, encoding=encoding) as text,
-            copy.open("w", encoding="utf-8", newline="") as out,
-        ):
+            with xopen(path, "rb", threads=0) as file:
+                top = file.read(ENCODING_WITHIN)
+            guess = chardet.detect(top, max_bytes=len(top) + 1, include_encodings=ENCODINGS)
+            if not (encoding := guess["encoding"]):
+                raise InputError(f"{path.name} is not text; {SAVE_AS}")
+        with xopen(path, "rt", threads=0, encoding=encoding) as text, _writing(copy) as out:
             shutil.copyfileobj(text, out)
     except (UnicodeError, LookupError):
-        raise InputError(
-            f"{path.name} cannot be read as {encoding}; save it as UTF-8, or give its --encoding"
-        ) from None
+        remedy = "save it as UTF-8, or give its --encoding"
+        raise InputError(f"{path.name} cannot be read as {encoding}; {remedy}") from None
     except EOFError:
         raise InputError(f"{path.name} is cut short; download or compress it again") from None
 
 
-def _copy_sheet(path: Path, copy: Path, expected: set[str]) -> list[str]:
-    """Write as CSV the first sheet with the likeliest header, and say which if there are several."""
+def _copy_sheets(path: Path, copy: Path, expected: set[str]) -> list[str]:
+    """Write as one CSV the visible sheets with the likeliest header, and say which they are."""
     try:
-        with CalamineWorkbook.from_path(path) as book:
-            sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
-    except CalamineError as error:
-        raise InputError(
-            f"cannot read the workbook {path.name} ({error}); save it as CSV"
-        ) from None
-    likeness = {
-        name: max(_likeness(row, expected) for row in rows[:HEADER_WITHIN])
-        for name, rows in sheets.items()
-        if rows
-    }
-    if not likeness:
-        raise InputError(f"{path.name} is empty")
-    best = max(likeness, key=likeness.__getitem__)
-    with copy.open("w", encoding="utf-8", newline="") as out:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            sheets = {name: book.get_sheet_by_name(name).to_python() or [[]] for name in shown}
+    except CalamineError:
+        cause = "is a ZIP archive or a damaged workbook; unpack it, or save it as CSV"
+        raise InputError(f"{path.name} {cause}") from None
+    likeness = partial(_likeness, expected=expected)
+    headers = {name: max(rows[:HEADER_WITHIN], key=likeness) for name, rows in sheets.items()}
+    best = max(headers.values(), key=likeness, default=[])
+    read = [name for name, header in headers.items() if likeness(header) == likeness(best)]
+    if any(headers[name] != best for name in read):
+        raise InputError(f"the sheets {read} have different headers; make them alike, or keep one")
+    with _writing(copy) as out:
         csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(
             [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-            for row in sheets[best]
+            for name in read
+            for row in sheets[name][sheets[name].index(best) + (name != read[0]) :]
         )
-    return [f"Of the sheets {list(likeness)}, only {best!r} was read."] * (len(likeness) > 1)
+    return [f"Sheets read, of {len(book.sheet_names)}: {read}."] * (len(book.sheet_names) > 1)
 
 
 def _header(copy: Path, expected: set[str]) -> tuple[list[str], str, int]:
@@ -120,6 +118,7 @@ def _view_text(database: Database, copy: Path, expected: set[str], name: str) ->
     named = max(place + 1 for place, each in enumerate(names) if each)
     cells = [f"c{place}" for place in range(len(names) + 1)]  # one to spare, to catch an overflow
     overflow = " OR ".join(f"trim({cell}) != ''" for cell in cells[named:])
+    label = f"c0 IS NULL AND concat({cells[-1]}) ILIKE '%total'"  # beside a row of totals
     with copy.open("r+b") as file:
         top = b"".join(islice(file, above))
         file.seek(0)
@@ -135,8 +134,8 @@ def _view_text(database: Database, copy: Path, expected: set[str], name: str) ->
             skip = {above}, header = false, auto_detect = false, hive_partitioning = false,
             new_line = '\\n', comment = '', strict_mode = true, null_padding = true, parallel = false)""")
         with suppress(duckdb.InvalidInputException):
-            spare = database.sql(f"SELECT {cells[-1]} FROM source WHERE {overflow} LIMIT 2")
-            if spare.fetchall() == [("the end",)]:
+            spare = f"SELECT {cells[-1]} FROM source WHERE ({overflow}) AND NOT ({label}) LIMIT 2"
+            if database.sql(spare).fetchall() == [("the end",)]:
                 return [Column(*each) for each in zip(names, cells, strict=False) if each[0]]
     raise InputError(f"{name}, {_broken_line(copy, separator, above, named)}")
 
@@ -147,47 +146,38 @@ def _broken_line(copy: Path, separator: str, above: int, width: int) -> str:
         try:
             for row in rows:
                 if any(map(str.strip, row[width:])):
-                    return (
-                        f"line {above + done + 1:,}: {row!r:.200} has more cells than the header; "
-                        "quote text that holds the separator"
-                    )
+                    cause = "has more cells than the header; quote text that holds the separator"
+                    return f"line {above + done + 1:,}: {row!r:.200} {cause}"
                 done = rows.line_num
         except csv.Error:
-            return (
-                f"line {above + done + 1:,}: a quote is not closed at the end of its cell; "
-                'quote the whole cell, and write a quote inside it as ""'
-            )
+            remedy = 'quote the whole cell, and write a quote inside it as ""'
+            return f"line {above + done + 1:,}: a quote is not closed at its cell's end; {remedy}"
     return "under its header: the rows cannot be split into cells; save it again as CSV"
 
 
 def _view_parquet(database: Database, path: Path) -> list[Column]:
     # Folders such as date=2024-01-01 are no columns.
     table = database.read_parquet(glob.escape(str(path.resolve())), hive_partitioning=False)
-    columns = [Column(name, f"c{place}") for place, name in enumerate(table.columns)]
-    cells = (f"#{place + 1}::VARCHAR AS c{place}" for place in range(len(columns)))
+    cells = (f"#{place + 1}::VARCHAR AS c{place}" for place in range(len(table.columns)))
     table.select(", ".join(cells)).create_view("source")
-    return columns
+    return [Column(name, f"c{place}") for place, name in enumerate(table.columns)]
 
 
 @contextmanager
 def scan(
     path: Path, expected: set[str], encoding: str | None = None
 ) -> Iterator[tuple[Database, list[Column], list[str]]]:
-    """A database with the view `source`, its columns, and sentences on what was left unread.
-
-    The header is the row with the most `expected` spellings.
-    """
-    suffix = path.suffix.lower()
+    """The view `source`, its columns (the row with the most `expected` spellings), and notes."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; give the log's file, or join its parts into one")
     if not path.is_file():
         raise InputError(f"there is no file {path}; give its path from the folder that you run in")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} is over {MAX_BYTES / 1e9:g} GB; sum it into counts first")
-    if suffix in (".json", ".jsonl", ".ndjson"):
-        raise InputError(
-            f"{path.name} is JSON, which is not read; save it as CSV, .xlsx or .parquet"
-        )
+    if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+        raise InputError(f"{path.name} is JSON, which is not read; {SAVE_AS}")
     with path.open("rb") as file:  # not by its name, for sites export plain text as .xls
-        is_workbook = file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+        kind = file.read(4)
     with tempfile.TemporaryDirectory() as folder:
         limits = {"memory_limit": "1GB", "temp_directory": folder, "threads": "4"}
         copy, notes = Path(folder, "copy.csv"), []
@@ -197,15 +187,14 @@ def scan(
                 # A kernel without ipywidgets has no bar, and refuses to be told so.
                 with suppress(duckdb.InvalidInputException):
                     database.execute("SET enable_progress_bar = false")
-                if suffix in (".parquet", ".pq"):
-                    columns = _view_parquet(database, path)
+                if kind in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+                    notes = _copy_sheets(path, copy, expected)
+                elif kind != b"PAR1":
+                    _copy_text(path, copy, encoding)
+                if copy.exists():
+                    yield database, _view_text(database, copy, expected, path.name), notes
                 else:
-                    if is_workbook:
-                        notes = _copy_sheet(path, copy, expected)
-                    else:
-                        _copy_text(path, copy, encoding)
-                    columns = _view_text(database, copy, expected, path.name)
-                yield database, columns, notes
+                    yield database, _view_parquet(database, path), notes
             except (duckdb.Error, RuntimeError) as error:
                 if "interrupted" in str(error)[:40].lower():  # how DuckDB passes on Ctrl-C
                     database.interrupt()
