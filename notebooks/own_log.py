@@ -1,21 +1,23 @@
 # %% [markdown]
 # # Try your own click log
 #
-# *Does decay matter on your traffic, and what should you run?*
+# *Do your items fade, how fast, and what would a better policy gain you?*
 #
-# You plot your site's click rate against the age of the article, and it hardly falls. No decay, then?
-# Not so fast. Your editors drop weak stories early, so the old articles in that plot are the good ones.
-# This chapter separates ageing from that changing mix and from position on the page, and then races
-# policies on your articles.
+# An editor sees that week-old stories get half the clicks of new ones, and plans to replace them
+# sooner. But old stories also sit lower on the page, and this month has been getting quieter. Is it age
+# at all? This chapter answers the three questions for one log. Then it builds a log that seems to fade
+# and does not, to show how the answer is found.
 
 # %%
 import numpy as np
+import pandas as pd
 
 import driftbandits as db
 from driftbandits import notebook as nb
+from driftbandits import studies
 
 from driftbandits.notebook.kinds import (  # isort: skip
-    DateOrder, Encoding, File, Horizon, Policies, Profile, Runs, Seed
+    DateOrder, EmptyClicks, Encoding, File, Horizon, Policies, Profile, Runs, Seed
 )  # fmt: skip
 
 # %% tags=["parameters"]
@@ -30,226 +32,264 @@ position_column: str = None
 date_order: DateOrder = None  # dmy or mdy, for dates such as 01/02/2024
 time_format: str = None  # a strptime pattern, such as %y%m%d
 cumulative: bool = None  # True if the counts are running totals
+empty_clicks: EmptyClicks = None  # zero or missing: what an empty cell of clicks means
 encoding: Encoding = None  # needed only beyond UTF-8, UTF-16 and Windows-1252
 policy: Policies = None  # more policies to race
 horizon: Horizon = None  # the log's impressions, up to a million
 runs: Runs = None
 
 # %%
-p = nb.parameters(globals(), "own_log", runs=(4, 12, 40))
+p = nb.parameters(globals(), "own_log", runs=(4, 20, 40))
 
 # %% [markdown]
-# ## The log
+# ## The answer for one log
 #
 # A log calls an arm an *item*, and a showing an *impression*. It needs a time, an item and clicks, in
 # one row for each impression, or as counts with an impressions column. If you have the position on
-# the page, give that too. Either command reads it:
+# the page, give that too. Either command reads yours:
 #
 # ```sh
 # driftbandits run log clicks.csv
 # driftbandits report own_log -p log clicks.csv
 # ```
+#
+# We fit one model to the log, draw likely versions of the site from it, and race policies there. UCB,
+# [Decaying-UCB](decaying_model.ipynb), and [Discounted UCB and Gamma-Poisson](decaying_stress.ipynb)
+# are tuned on separate runs. Our [Forecast and Pooled](decaying_pooled.ipynb) have no settings.
 
 # %%
 roles = "time_column", "item_column", "clicks_column", "impressions_column", "position_column"
-forms = "date_order", "time_format", "cumulative", "encoding"
+forms = "date_order", "time_format", "cumulative", "empty_clicks", "encoding"
 options = {name: getattr(p, name) for name in roles + forms}
 traffic = db.ClickLog(p.log, **options) if p.log else db.ClickLog.example(p.seed)
+
+results, advice = {}, traffic.why_no_race
+if not traffic.why_no_race:
+    results = traffic.race(p.policy or [], horizon=p.horizon, runs=p.runs, seed=p.seed)
+    advice = traffic.recommend(results, nb.verbatim, p.seed)
+nb.in_brief(f"The log is {nb.verbatim(traffic.name)}. {traffic.half_life} {advice}")
+
+# %% tags=["hide-input"]
 by_age = traffic.by_age()
-
-# %% tags=["hide-input"]
-source = nb.verbatim(p.log) if p.log else "a **generated example**, not real traffic"
-reading = nb.verbatim(traffic.reading, quoted=True)
-nb.say(f"This build reads {source}. {reading}\n\n{traffic.overview}")
-nb.table(
-    "first-rows",
-    {
-        number: {nb.verbatim(name): nb.verbatim(str(cell)[:200]) for name, cell in row.items()}
-        for number, row in enumerate(traffic.sample.to_dict("records"), start=1)
-    },
-    "The log's first rows, in the columns that were read.",
-    corner="row",
-    settings=[],
-)
-nb.table(
-    "most-clicked",
-    {
-        rank: {
-            "item": nb.verbatim(row.item[:200]),
-            "clicks": row.clicks,
-            f"life ({traffic.unit})": row.life,
-            "there at the start": row.there_at_start,
-        }
-        for rank, row in enumerate(traffic.by_item().head().itertuples(), start=1)
-    },
-    "The most clicked items.",
-    corner="rank",
-    settings=[],
-)
-
-# %% [markdown]
-# ## Click rate by age
-#
-# Two articles show the problem. Each gets 1,000 impressions a day. A strong one earns 100 clicks on its
-# first day and 60 on its second. A weak one earns 20 and is dropped. Taken *overall*, with the
-# articles lumped together, the rate is
-# 6% on both days. *Within* the one article that can tell us, it fell to 0.6 of what it was.
-#
-# The remedy is to give each item its own level, and fit
-# $\text{clicks} \approx \text{impressions} \times \text{level}_{\text{item}} \times g_{\text{age}}$.
-# Each of the two factors is easy to fit once the other is known, so take turns.
-
-
-# %%
-def second_day_over_first(clicks, impressions):
-    """Overall and within items, from tables with a row for each item and a column for each day."""
-    clicks, impressions, g = np.array(clicks), np.array(impressions), np.ones(2)
-    for _ in range(100):
-        level = clicks.sum(axis=1) / (impressions @ g)
-        g = clicks.sum(axis=0) / (level @ impressions)
-    overall = clicks.sum(axis=0) / impressions.sum(axis=0)
-    return f"{overall[1] / overall[0]:.2f} overall and {g[1] / g[0]:.2f} within items"
-
-
-print(second_day_over_first([[100, 60], [20, 0]], [[1000, 1000], [1000, 0]]))
-
-# %% tags=["hide-input"]
 ax, middles = nb.plots.figure(), (by_age.age_from + by_age.age_to) / 2
 style = {"color": nb.plots.ORANGE, "linestyle": "--", "marker": "s"}
-nb.plots.points(ax, middles, list(by_age.overall), "overall", **style)
+nb.plots.points(ax, middles, list(by_age.overall), "items lumped together", **style)
 style = {"color": nb.plots.BLUE, "linestyle": "-", "marker": "o"}
-nb.plots.points(ax, middles, list(by_age.within), "within items", **style)
+nb.plots.points(ax, middles, list(by_age.within), "by the model", **style)
 ax.set(xlabel=f"age ({traffic.unit})", ylabel="rate ÷ youngest band's", ylim=(0, None))
 nb.plots.legend(ax)
-nb.show(
-    ax,
-    "rate-by-age",
-    f"Click rate by age in {'the log' if p.log else 'the generated log'}. {traffic.trend}",
-    alt="Relative click rate against age, overall and within items, with intervals.",
-    unit="item",
-    settings=[],
-)
-nb.table(
-    "age-bands",
-    {
-        f"{band.age_from:.3g} to {band.age_to:.3g}": {
-            "clicks": band.clicks,
-            "click rate": band.rate,
-            "overall": band.overall,
-            "within items": band.within,
-        }
-        for band in by_age.itertuples()
-    },
-    "The last two columns are relative to the youngest band.",
-    unit="item",
-    settings=[],
-    corner=f"age ({traffic.unit})",
-    formats={"click rate": ".4f", "overall": ".2f", "within items": ".2f"},
-)
-
-# %% [markdown]
-# ## The second trap: position
-#
-# Sites put fresh items at the top, and the top gets clicked. So an item's rate falls as it slides down the
-# page, even if readers like it as much as ever. Here is a generated front page with ten positions, on which
-# **no item ever fades**.
-
-# %%
-site = db.ClickLog.example(p.seed, trap="position")
-slots = site.by_age()
+alt = "Relative click rate against age, raw and by the model, with intervals."
+nb.show(ax, "rate-by-age", f"Click rate by age. {traffic.trend}", alt=alt, unit="item", settings=[])
 
 # %% tags=["hide-input"]
-ax, middles = nb.plots.figure(height=3.2), (slots.age_from + slots.age_to) / 2
-style = {"color": nb.plots.ORANGE, "linestyle": "--", "marker": "s"}
-nb.plots.points(ax, middles, list(slots.unadjusted), "item × age", **style)
-style = {"color": nb.plots.BLUE, "linestyle": "-", "marker": "o"}
-nb.plots.points(ax, middles, list(slots.within), "item × age × position × hour", **style)
-ax.set(xlabel=f"age ({site.unit})", ylabel="rate ÷ youngest band's", ylim=(0, None))
-nb.plots.legend(ax)
-adjusted = slots.within.iloc[-1]
-nb.show(
-    ax,
-    "position-trap",
-    f"""Position can pass for decay. The truth is 1 at every age. The oldest band seems to have
-    {slots.unadjusted.iloc[-1]:.2f} times the rate of the youngest, and has {adjusted:.2f} once position
-    is fitted.""",
-    alt="A click rate that seems to fall with age, and is level once position is allowed for.",
-    unit="generated item",
-    settings=[],
-)
-
-# %% [markdown]
-# The remedy is the same again: one more factor for the position, and one for the hour of the day.
-# Your log gets both above, if it has them. It works only because items of one age are sometimes in
-# different positions. If the position follows from the age alone, no fit can tell the two apart, and
-# the finding says so. Shuffling the page for a few visitors mends that. A quiet week for the whole
-# site will still look like age.
-#
-# ## A race on these items
-#
-# We smooth each item's curve, leaning on the shared effect of age where its own clicks are few, and take
-# out the effect of position. Each item
-# arrives and leaves when it did in the log. UCB, [Decaying-UCB](decaying_model.ipynb) and
-# [Discounted UCB](decaying_stress.ipynb) are tuned on separate runs. Our
-# [Forecast and Pooled](decaying_pooled.ipynb) need no tuning.
-#
-# The curves are estimates, and a policy can win by fitting their errors. So we resample the log, make the
-# curves again, and repeat the race. How far the lead moves is added to its interval.
-
-
-# %%
-def named(label):
-    """A policy's label as it reads in a sentence."""
-    return label.title() if label in ("forecast", "pooled") else nb.verbatim(label)
-
-
-conclusion = traffic.why_no_race
-if conclusion is None:
-    short = 30_000 if p.profile == "quick" and not p.log else None
-    results = traffic.race(p.policy or [], horizon=p.horizon or short, runs=p.runs, seed=p.seed)
-    conclusion = traffic.recommend(results, named, p.seed)
-
-# %% tags=["hide-input"]
-if traffic.why_no_race:
-    nb.say("No race was run, for the reason below.")
-else:
+if results:
     ax = nb.plots.figure(height=3.2 + 0.2 * len(results))
     nb.plots.curves(ax, results)
     nb.plots.legend(ax, columns=1)
-    caption = "Regret on the log's curves."
-    nb.show(
-        ax,
-        "race",
-        caption,
-        alt="Each policy's regret against the round, with intervals.",
-        settings="horizon",
-    )
+    alt = "Each policy's regret against the round, with intervals."
+    caption = "Clicks lost in the race, against always showing the best item."
+    nb.show(ax, "race", caption, alt=alt, settings="horizon")
+
+# %% [markdown]
+# ### How the file was read
+
+# %% tags=["hide-input"]
+nb.say(f"{traffic.overview} {nb.verbatim(traffic.reading, quoted=True)}")
+first_rows = {
+    number: {nb.verbatim(name): nb.verbatim(str(cell)[:200]) for name, cell in row.items()}
+    for number, row in enumerate(traffic.sample.to_dict("records"), start=1)
+}
+nb.table("first-rows", first_rows, "The log's first rows.", corner="row", settings=[])
+
+# %% tags=["referee"]
+most_clicked = {
+    rank: {"item": nb.verbatim(row.item[:200]), "clicks": row.clicks, traffic.unit: row.life}
+    for rank, row in enumerate(traffic.by_item().head().itertuples(), start=1)
+}
+caption = "The most clicked items, and how long each lived."
+nb.table("most-clicked", most_clicked, caption, corner="rank", settings=[])
+if results:
     regrets = {nb.verbatim(label): {"regret": results.mean(label)} for label in results}
-    nb.table(
-        "regrets",
-        regrets,
-        "Where the curves end, in clicks lost.",
-        corner="policy",
-        settings="horizon",
-    )
+    nb.table("regrets", regrets, "Where the race ends.", corner="policy", settings="horizon")
     nb.say("\n\n".join(each.sentence(k, nb.verbatim) for k, each in results.tuned.items()))
 
 # %% [markdown]
-# ## Verdict
+# ## A log that seems to fade, and does not
+#
+# Here is a month of a site on which **no story ever fades**. Each has its own click rate, its *level*,
+# and runs for up to six days. But the site has three ordinary habits. Older stories tend to get lower
+# slots. Readers click less as the month goes on. And a story is withdrawn after one bad day.
 
-# %% tags=["hide-input"]
-nb.say(conclusion)
-whose = "" if p.log else "These results are for a generated log."
-nb.in_brief(f"{whose} {traffic.trend} Which policy is best on these items? {conclusion}")
+
+# %%
+def month(seed, fading=1.0):
+    """A row for each story and day. A story keeps the share `fading` of its appeal each day."""
+    rng, rows = np.random.default_rng(seed), []
+    for story in range(200):
+        born, level = rng.integers(25), rng.gamma(12, 0.05 / 12)
+        for age in range(6):
+            slot, day = 1 + age // 2 + rng.integers(2), born + age
+            usual = slot**-0.5 * 0.5 ** (day / 30)
+            clicks = rng.binomial(400, level * usual * fading**age)
+            rows.append((day, story, slot, age, 400, clicks))
+            if clicks < 400 * usual * fading**age * 0.03:
+                break
+    return pd.DataFrame(rows, columns=["day", "item", "slot", "age", "impressions", "clicks"])
+
+
+months = [month([p.seed, number]) for number in range(20)]
 
 # %% [markdown]
+# ### One factor at a time
+#
+# Suppose that the expected clicks are a product, with one number for each story, age, slot and day:
+#
+# $$\text{clicks} \approx \text{impressions} \times \text{level} \times g(\text{age}) \times
+# \text{slot} \times \text{day}.$$
+#
+# We want the curve $g$. Any one factor is easy to fit once the others are known: divide the clicks seen
+# by the clicks that the others lead us to expect. So take turns.
+
+
+# %%
+def age_curve(rows, factors, prior=0):
+    """g at each age, against age 0. Each story starts with `prior` clicks, seen and expected."""
+    effects = {name: np.ones(len(rows)) for name in ["age", *factors]}
+    codes = {name: np.unique(rows[name], return_inverse=True)[1] for name in effects}
+    clicks, impressions = rows["clicks"].to_numpy(), rows["impressions"].to_numpy()
+    for _ in range(150):
+        for name, code in codes.items():
+            others = impressions * np.prod([effects[k] for k in effects if k != name], axis=0)
+            extra = prior if name == "item" else 1e-9
+            effect = (np.bincount(code, clicks) + extra) / (np.bincount(code, others) + extra)
+            effects[name] = effect[code]
+    g = pd.Series(effects["age"]).groupby(codes["age"]).first().to_numpy()
+    return g / g[0]
+
+
+def sixth_day(factors, prior=0, logs=months):
+    return nb.stats.mean([age_curve(rows, factors, prior)[-1] for rows in logs])
+
+
+nb.say(f"""
+    With a level for each story, the sixth day has {sixth_day(["item"]):.2f} of the first day's rate.
+    Allowing for the slot too, it has {sixth_day(["item", "slot"]):.2f}. The truth is 1. (Both are
+    means of {len(months)} months, with 95% intervals.)
+""")
+
+# %% [markdown]
+# ### Two traps are left
+#
+# **The calendar.** Each day a story is one day older, and the site is one day quieter. Within one story
+# the two cannot be told apart. Nor does a factor for the day help, while each level is free: a site that
+# loses 2% a day gives the same clicks as stories that lose 2% a day and are each born 2% weaker than
+# yesterday's.
+#
+# **The withdrawals.** A withdrawn story's last day was unlucky, for that is why it went. So each such story
+# seems to have faded.
+#
+# One idea mends both: *stories are drawn from one pool, whenever they are born.* Then new stories show how
+# the site is doing, and the gap between new and old ones on one day is age. And a story that left after
+# a bad day is judged partly by the pool, and not only by its bad luck. If levels follow a Gamma law with
+# mean 1 and shape $a$, a story with $K$ clicks, where an average one would have had $M$, has the expected
+# level
+#
+# $$\frac{a + K}{a + M}.$$
+#
+# That is the `prior` above. With $a = 12$, a story with 8 clicks in place of 20 gets 0.63, and not 0.4.
+
+# %%
+fits = {
+    "levels": (["item"], 0),
+    "and slots": (["item", "slot"], 0),
+    "and one pool": (["item", "slot"], 12),
+    "and days": (["item", "slot", "day"], 12),
+}
+curves = {name: np.array([age_curve(rows, *fit) for rows in months]) for name, fit in fits.items()}
+
+# %% tags=["hide-input"]
+ax = nb.plots.figure()
+for (name, found), colour, marker in zip(curves.items(), nb.plots.shades(4), "s^vo", strict=True):
+    means = [nb.stats.mean(each) for each in found.T]
+    nb.plots.points(ax, range(6), means, name, color=colour, marker=marker, linestyle="-")
+ax.set(xlabel="age (days)", ylabel="g(age)")
+nb.plots.legend(ax)
+alt = "Four fitted curves of age. Each added part lifts the curve, and the last is level at 1."
+caption = "The age curve as parts are added to the fit. The truth is 1 at every age."
+nb.show(ax, "false-fading", caption, alt=alt, unit="month", settings=[])
+
+# %% [markdown]
+# The model behind the first section is this one, with more care. It learns the pool's shape from the log,
+# adds the hour of the day, and lets each item fade at its own pace. Here is what it says of the first month:
+
+# %%
+nb.say(db.ClickLog.of(months[0]).trend)
+
+# %% [markdown]
+# Its interval is wide on one side, on purpose. It covers the other reading too, in which the site is steady,
+# and stories fade and are born ever weaker. Some logs cannot be read at all: if every story goes up at 8
+# in the morning and lives a day, age *is* the hour. The answer then says so, and gives no number.
+#
+# ## Why not replay the log?
+#
+# The usual way to score a policy on a log needs no model {cite:p}`li2011`. Show items at random, and
+# record the clicks. Then step through that log, keep the events where the policy would have shown the
+# same item, and skip the rest. If items never change, its click rate on the kept events is unbiased.
+#
+# But with 20 items on offer it keeps one event in 20, while the items go on ageing by the log's clock.
+# So replay scores the policy on *a site with a twentieth of the traffic*. That can change the winner, as a
+# policy that forgets needs traffic to learn again.
+
+# %%
+site = db.NewsWorld(horizon=10**6, lifetime=0.2)  # about 20 items on offer
+thin, logs = site.but(horizon=site.horizon // 20), p.by_profile(10, 40, 40)
+pair = "discounted-ucb:c=0.1,memory=0.04", "ucb:c=0.1"
+
+
+def live_lead(world):
+    """Discounted UCB's lead over UCB in each run, in clicks per 100 visitors."""
+    race = db.run(world, pair, runs=logs, seed=p.seed)
+    return 100 * (race[pair[0]]["reward"] - race[pair[1]]["reward"]) / world.horizon
+
+
+forgetful, plain = (studies.replayed(site, policy, thin, logs, p.seed) for policy in pair)
+leads = {"live": live_lead(site), "by replay": 100 * (forgetful - plain)}
+leads["live, with a twentieth of the traffic"] = live_lead(thin)
+means = {name: nb.stats.mean(each) for name, each in leads.items()}
+caption = "Discounted UCB's lead over UCB, in clicks per 100 visitors."
+rows = {name: {"lead": each} for name, each in means.items()}
+nb.table("replay", rows, caption, corner="scored", formats=".2f", unit="log", settings=[])
+
+# %%
+nb.claim(
+    "replay-misranks",
+    "This report",
+    "Where items age, replay can put two policies in the wrong order.",
+    test="Discounted UCB leads UCB live, and trails it by replay of a million random events.",
+    shown_in="replay",
+    comparisons={"live": nb.above(means["live"]), "by replay": nb.below(means["by replay"])},
+    evidence=f"""Discounted UCB's lead is {means["live"]:.2f} clicks per 100 visitors live.
+        Replay puts it behind in {nb.some(leads["by replay"] < 0, "log")}.""",
+    settings=[],
+    unit="log",
+)
+
+# %% [markdown]
+# So we fit a model, and race at the site's real traffic. The price is that the answer is only as good as the
+# model, which is why its intervals allow for the doubt in the fit.
+#
 # ## Exercises
 #
-# **1.** Can the overall rate also invent decay where there is none? Change the two articles so that it does.
+# **1.** Make the stories really fade, by a fifth each day. Does the full fit find it?
 
 # %% tags=["solution"]
-ratios = second_day_over_first([[100, 0], [20, 20]], [[1000, 0], [1000, 1000]])
-nb.say(f"""
-    Let the strong one be a one-day offer, and the weak one stay at 20 clicks a day. The second
-    day's rate over the first's is then {ratios}.
-""")
+faded = [month([p.seed, number], fading=0.8) for number in range(20)]
+found = sixth_day(["item", "slot", "day"], 12, faded)
+nb.say(f"The sixth day should have 0.8⁵ = {0.8**5:.2f}, and {len(faded)} months give {found:.2f}.")
+
+# %% [markdown]
+# **2.** Suppose that the editor put each story in slot 1 on its first day, slot 2 on its second, and so
+# on. What can the log say about age?
+
+# %% tags=["solution"]
+nb.say(db.ClickLog.of(months[0].assign(slot=months[0]["age"] + 1)).half_life)

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import waits
 from intervals import coverage
+from logs import planted_logs
 from measuring import regressions, seconds, show
 
 from driftbandits import EvolvingWorld, NewsWorld, run
@@ -192,7 +193,17 @@ def many_articles():
         show(f"Decaying-UCB-3 among {arms:,} articles", cost, "µs/article", at_most=round(2 * base))
 
 
-ALONE = [one_core, scaling, many_articles, paper_two, small_rerun, contest, long_log, coverage]
+ALONE = [
+    one_core,
+    scaling,
+    many_articles,
+    paper_two,
+    small_rerun,
+    contest,
+    long_log,
+    coverage,
+    planted_logs,
+]
 SIDE_BY_SIDE = [waits.commands, waits.builds, waits.rerun, waits.plain_class, waits.protocol]
 
 if __name__ == "__main__":

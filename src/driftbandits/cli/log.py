@@ -7,14 +7,14 @@ import pandas as pd
 from driftbandits.cli.contest import check_contest
 from driftbandits.cli.options import LOG_OPTIONS
 from driftbandits.cli.resources import resources_from
-from driftbandits.cli.run import csv_file, given, hold_contest, race
+from driftbandits.cli.run import csv_file, given, hold_contest, report
 from driftbandits.cli.tables import CsvFile
 from driftbandits.decaying.world import NewsWorld
 from driftbandits.errors import InputError
-from driftbandits.logs import describe, recommend
-from driftbandits.logs.ageing import ageing, log_world
-from driftbandits.logs.reading.read import LogOptions, read_log
-from driftbandits.races.race import Replication, entered
+from driftbandits.logs import describe
+from driftbandits.logs.click_log import ClickLog
+from driftbandits.logs.recommend import SEMI_SYNTHETIC, tuned_candidates
+from driftbandits.races.race import Replication, entered, run_worlds
 
 
 def log_command(args: argparse.Namespace) -> None:
@@ -29,35 +29,27 @@ def log_command(args: argparse.Namespace) -> None:
     stand_in = NewsWorld(**given(args, {"horizon": ""}))  # refuse bad options before reading
     entered(args.policy or [], stand_in)
     asked, resources = Replication(runs=args.runs, seed=args.seed), resources_from(args)
-    log = read_log(args.file, LogOptions(**given(args, LOG_OPTIONS)))
-    by_age = ageing(log)
-    rows = pd.DataFrame.from_dict(describe.age_rows(log, by_age), orient="index")
-    print(log.reading)
-    print(
-        describe.overview(log, by_age),
-        rows.to_string(),
-        describe.trend(by_age),
-        "",
-        sep="\n\n",
-        end="",
-    )
+    runs, seed, horizon = asked.runs, asked.seed, stand_in.horizon if args.horizon else None
+    log = ClickLog(args.file, **given(args, LOG_OPTIONS))
+    print(log.trend, end="\n\n", flush=True)
     if rates_file:
-        rates_file.write(describe.rates(log, by_age))
-    if reason := describe.why_no_ranking(log):
-        print(reason + (f" {args.csv} is not written." if args.csv else ""))
-        if args.entries:
-            raise InputError("no entry was ranked; use another log")
-        return
-    world = log_world(
-        log, by_age, stand_in.horizon if args.horizon else recommend.default_horizon(log)
-    )
-    if args.entries:
-        hold_contest(args, world)
-        print(recommend.CAVEAT)
-        return
-    if args.policy:
-        results = race(args, world, args.policy)
+        rates_file.write(describe.rates(log.log, log.ageing))
+    if log.why_no_race:
+        print(log.why_no_race + (f" {args.csv} is not written." if args.csv else ""))
+    elif args.entries:
+        hold_contest(args, log.site(horizon).world)
+        print(SEMI_SYNTHETIC)
     else:
-        usual = recommend.tuned_candidates(world, asked.runs, asked.seed, resources)
-        results = race(args, world, *usual)
-    print(f"\n{recommend.advice(log, results, asked.seed, resources=resources)}")
+        world = log.site(horizon).world
+        policies, tuned = (
+            (args.policy, {}) if args.policy else tuned_candidates(world, runs, seed, resources)
+        )
+        [results] = run_worlds([world], policies, runs, seed, resources=resources)
+        results.tuned |= tuned
+        print(log.recommend(results, seed=seed, resources=resources), end="\n\n")
+        report(results, args)
+        print(SEMI_SYNTHETIC)
+    rows = pd.DataFrame.from_dict(describe.age_rows(log.log, log.ageing), orient="index")
+    print("", rows.to_string(), "", log.overview, log.reading, sep="\n")
+    if log.why_no_race and args.entries:
+        raise InputError("no entry was ranked; use another log")

@@ -10,7 +10,7 @@ from driftbandits.cli.options import EVOLVING_OPTIONS, NEWS_OPTIONS
 from driftbandits.cli.resources import resources_from
 from driftbandits.cli.tables import CsvFile
 from driftbandits.decaying.world import NewsWorld
-from driftbandits.engine.results import TOTALS, Results, Tuned
+from driftbandits.engine.results import TOTALS, Results
 from driftbandits.engine.specs import WorldSpec
 from driftbandits.errors import InputError
 from driftbandits.evolving.world import EvolvingWorld
@@ -34,32 +34,30 @@ def _write_csv(results: Results, args: argparse.Namespace) -> None:
         file.write(frame.assign(policy=frame["policy"].map(inert)))
 
 
-def hold_contest(args: argparse.Namespace, world: WorldSpec) -> Results:
+def hold_contest(args: argparse.Namespace, world: WorldSpec) -> None:
     contest = run_contest(args, world)
     if not contest.ranked:
         raise InputError(
             "no entry was ranked" + (f", so {args.csv} is not written" if args.csv else "")
         )
     _write_csv(contest.results, args)
-    return contest.results
 
 
-def race(
-    args: argparse.Namespace,
-    world: WorldSpec,
-    default: Sequence[str],
-    tuned: dict[str, Tuned] | None = None,
-) -> Results:
+def report(results: Results, args: argparse.Namespace) -> None:
+    print(
+        f"Means with 95% intervals over runs of {results.world.horizon:,} rounds\n{results}",
+        flush=True,
+    )
+    _write_csv(results, args)
+
+
+def race(args: argparse.Namespace, world: WorldSpec, default: Sequence[str]) -> None:
     csv_file(args)
     check_contest(args)
     if args.entries:
         return hold_contest(args, world)
-    policies = args.policy or default
-    [results] = run_worlds([world], policies, args.runs, args.seed, resources=resources_from(args))
-    results.tuned |= tuned or {}
-    print(f"Means with 95% intervals over runs of {world.horizon:,} rounds\n{results}", flush=True)
-    _write_csv(results, args)
-    return results
+    policies, resources = args.policy or default, resources_from(args)
+    report(run_worlds([world], policies, args.runs, args.seed, resources=resources)[0], args)
 
 
 def decaying_command(args: argparse.Namespace) -> None:

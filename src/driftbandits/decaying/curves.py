@@ -18,22 +18,27 @@ class CurveWorld(DecayingWorld, Articles):
 
     class Options(DecayingWorld.Options):
         digest: str  # stands for the curves in the cache and in stored results
-        curves: tuple[tuple[float, ...], ...] = Field(default=(), exclude=True, repr=False)
+        packed: bytes = Field(default=b"", exclude=True, repr=False)
+        knots: int = Field(default=2, exclude=True, repr=False)
 
     @classmethod
     def of(cls, curves: Array, **fields: Any) -> Self:
         rounded = np.round(curves, 8) + 0.0
         digest = hashlib.sha256(f"{rounded.shape}".encode() + rounded.tobytes()).hexdigest()[:24]
-        return cls(digest=digest, curves=rounded.tolist(), **fields)
+        return cls(digest=digest, packed=rounded.tobytes(), knots=rounded.shape[1], **fields)
+
+    @property
+    def curves(self) -> Array:
+        return np.frombuffer(self.packed).reshape(-1, self.knots)
 
     def highest_rate(self) -> float | None:
-        return float(np.max(self.curves)) if self.curves else None
+        return float(self.curves.max()) if self.packed else None
 
     def rates_can_rise(self) -> bool:
-        return bool(self.curves and np.diff(self.curves).max() > 0)
+        return bool(self.packed and np.diff(self.curves).max() > 0)
 
     def articles(self, rows: Array, birth: Array, death: Array) -> Articles:
-        table = np.array([self.curves[row] for row in rows])
+        table = self.curves[rows]
         knot_spacing = (death - birth) / (table.shape[1] - 1)
         return Articles(self.horizon, birth, table.max(axis=1), knot_spacing, TABLE, death, table)
 
@@ -45,7 +50,7 @@ class PoolWorld(CurveWorld):
         lifetime: Share = 0.2
 
     def draw(self, rng: Generator) -> Articles:
-        if not self.curves:
+        if not self.packed:
             raise InputError("these runs are not stored; give the publisher's file as `data`")
         rows = rng.choice(len(self.curves), self.arms, replace=len(self.curves) < self.arms)
         birth = np.ones(self.arms, np.int64)
@@ -55,13 +60,23 @@ class PoolWorld(CurveWorld):
 
 
 class LogWorld(CurveWorld):
-    """The same articles in every run, arriving and leaving at given shares of the horizon."""
+    """The same articles in every run, arriving and leaving at given shares of the horizon.
+
+    `curves` holds several versions of them all, one after another, and the runs take them in turn.
+    """
 
     class Options(CurveWorld.Options):
         arrivals: tuple[float, ...]  # ascending, from 0
         exits: tuple[float, ...]
 
-    def draw(self, rng: Generator) -> Articles:
+    def version(self, number: int) -> Articles:
         birth = 1 + np.floor(np.multiply(self.arrivals, self.horizon)).astype(np.int64)
         death = 1 + np.ceil(np.multiply(self.exits, self.horizon)).astype(np.int64)
-        return self.articles(np.arange(self.arms), birth, np.maximum(death, birth + 1))
+        rows = (number * self.arms + np.arange(self.arms)) % len(self.curves)
+        return self.articles(rows, birth, np.maximum(death, birth + 1))
+
+    def drawn(self, seed: int = 0, run: int = 0) -> Articles:
+        return self.version(run)
+
+    def draw(self, rng: Generator) -> Articles:
+        return self.version(0)

@@ -1,19 +1,25 @@
-"""How a log's click rates change with age, and a world that follows them."""
+"""What the model says of age: rates in bands, a half-life, or what age cannot be told from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import pandas as pd
+from scipy import stats
 
-from driftbandits import stats
-from driftbandits.decaying.curves import LogWorld
-from driftbandits.logs import effects
-from driftbandits.logs.reading.counts import AGE_EDGES, KNOTS, POSITIONS, Counts
-from driftbandits.logs.reading.read import Log
+from driftbandits.logs import model
+from driftbandits.logs.reading.counts import PERIODS, Log
 from driftbandits.policy import Array
+from driftbandits.stats import Estimate
 
-RESAMPLES, LEAST_ITEMS = 400, 5
-CLICKS_PER_WINDOW = 200  # behind each point of an item's smoothed curve
+AGE_EDGES = np.r_[0, 2.0 ** np.arange(-9, 0)]  # as shares of the longest life
+LEAST_ITEMS, LEAST_CLICKS = 5, 100
+MOST_ITEMS, MOST_CELLS = 3000, 200_000  # beyond these, evenly spaced items stand for the rest
+CLICKS_A_KNOT = 20  # of the calendar
+HOPELESS = (
+    0.6  # a standard error of the log of the fall, at which its interval spans a factor of 10
+)
+DRAWS = 4000
+UNKNOWN = Estimate(np.nan, np.nan, np.nan, 0)
 
 
 @dataclass(frozen=True)
@@ -21,126 +27,163 @@ class Ageing:
     """Click rates in bands of age. Each relative rate is against the youngest band."""
 
     edges: Array
-    arrivals_only: bool
     clicks: Array
     impressions: Array
-    pooled: list[stats.Estimate]
-    within: list[stats.Estimate]
-    """Within items, and allowing for the factors in `allowed`."""
-    unadjusted: list[stats.Estimate] = field(default_factory=list)
-    """Within items, and allowing for nothing else."""
-    allowed: tuple[str, ...] = ()
-    """Of "position" and "hour", those that were fitted."""
-    inseparable: tuple[str, ...] = ()
-    """Those that vary in the log, but too much in step with age to be fitted."""
-    by_position: Array = field(default_factory=lambda: np.ones(POSITIONS + 1))
+    overall: list[Estimate]
+    """With the items lumped together, and nothing allowed for."""
+    within: list[Estimate]
+    """By the model. All are `UNKNOWN` if there is an `obstacle`."""
+    obstacle: str | None = None
+    """A factor that age cannot be told from; or too few "clicks", "items" or "ages"."""
+    fit: model.Fit | None = None
+    peak: int = 0
+    """The band from which the half-life counts: the first, unless rates clearly rise after it."""
+    half_life: Estimate = UNKNOWN
+    """Infinite where the rate does not halve by the age `followed`."""
+    followed: float = 0.0
 
 
-def within_items(clicks: Array, impressions: Array, weights: Array) -> Array:
-    """Age effects g in clicks ≈ impressions × (item's level) × g, for each row of item weights."""
-    effect = np.ones((len(weights), clicks.shape[1]))
-    for _ in range(200):  # iterative proportional fitting, which maximises the Poisson likelihood
-        level = clicks.sum(axis=1) / np.maximum(effect @ impressions.T, 1e-300)
-        before, effect = (
-            effect,
-            weights @ clicks / np.maximum((weights * level) @ impressions, 1e-300),
-        )
-        if np.allclose(before, effect, rtol=1e-7):
-            break
-    return effect
+def _bands(cells: pd.DataFrame, longest: float) -> Array:
+    """Edges that double, with neighbours merged until each band has enough clicks."""
+    edges = np.r_[AGE_EDGES, 1] * longest
+    clicks, starts = np.histogram(cells["age"], edges, weights=cells["clicks"])[0], [0]
+    enough = max(10, clicks.sum() / 25)
+    for band in range(1, len(clicks)):
+        if clicks[starts[-1] : band].sum() >= enough and clicks[band:].sum() >= enough:
+            starts.append(band)
+    return edges[[*starts, -1]]
 
 
-def _relative(samples: Array, items: int) -> list[stats.Estimate]:
-    """The first row against its first column, with an interval from the other rows."""
-    ratios = samples / np.maximum(samples[:, :1], 1e-12)
-    limits = np.percentile(ratios[1:], [2.5, 97.5], axis=0)
-    limits = limits if items >= LEAST_ITEMS else limits * np.nan
-    rows = np.vstack([ratios[0], limits]).T.tolist()
-    return [stats.Estimate(mean, low, high, items) for mean, low, high in rows]
+def _quantiles(cells: pd.DataFrame, column: str, shares: Array, by: str = "clicks") -> Array:
+    return np.quantile(cells[column], shares, weights=cells[by], method="inverted_cdf")
+
+
+def _knots(cells: pd.DataFrame, edges: Array) -> dict[str, Array]:
+    """Age bends at each band's start, and in the last band, where a late fall would be missed."""
+    ages = np.unique(cells["age"])
+    old = cells[cells["age"] >= edges[-2]]
+    last = _quantiles(old, "age", np.array(0.97), "impressions")  # beyond, too little is seen
+    late = np.r_[_quantiles(old, "age", np.array([0.5])), last]
+    moments = int(np.clip(cells["clicks"].sum() // CLICKS_A_KNOT, 2, PERIODS // 2))
+    times = _quantiles(cells, "time", np.linspace(0, 1, moments))
+    periods = cells.groupby("period")["time"].transform("mean").groupby(cells["time"]).first()
+    slots = 4 * cells["position"].unique()
+    knots = {
+        "age": np.unique(np.r_[ages[np.searchsorted(ages, edges[:-1])], late]),
+        "position": np.unique(np.r_[np.floor(slots), np.ceil(slots)]) / 4,
+        "hour": np.unique(cells["hour"]).astype(float),
+        "time": np.unique(periods[times]),
+    }
+    return {name: at for name, at in knots.items() if len(at) > 1 or name == "age"}
+
+
+def fit_to(cells: pd.DataFrame, edges: Array, factors: tuple[str, ...] = ()) -> model.Fit:
+    """The model with age and the named factors, or with all that vary."""
+    item, names = pd.factorize(cells["item"], sort=True)
+    every = int(np.ceil(max(len(cells) / MOST_CELLS, len(names) / MOST_ITEMS)))
+    some = cells[item % max(1, min(every, len(names) // 50)) == 0]
+    some = some if some["clicks"].sum() >= LEAST_CLICKS * every else cells
+    knots = _knots(some, edges[(edges <= some["age"].max()) | (edges == edges[-1])])
+    return model.fit(some, {k: knots[k] for k in knots if k in ("age", *(factors or knots))})
+
+
+def confounder(fitted: model.Fit) -> str | None:
+    """The first factor that leaves the fall with age unmeasurable, as each is added in turn."""
+    ages, kept = len(fitted.knots["age"]), np.zeros(0, int)
+    for factor in fitted.knots:
+        kept = np.r_[kept, fitted.part(factor)]
+        fall = np.zeros(len(kept))
+        fall[0], fall[max(1, ages - 2)] = -1, 1  # the last knot rests on few clicks
+        if fall @ np.linalg.solve(fitted.curvature[np.ix_(kept, kept)], fall) > HOPELESS**2:
+            return "clicks" if factor == "age" else factor
+    return None
+
+
+def _curves(fitted: model.Fit) -> Array:
+    """Log rates at the knots of age: the best curve, then likely ones, under each of two readings.
+
+    No log can tell a steady trend of the site from items that age and are replaced by better or
+    worse ones. The first reading gives the trend to the site, and the second to the items.
+    """
+    ages, rng = fitted.knots["age"], np.random.default_rng(0)
+    chosen = np.eye(len(fitted.logs))[fitted.part("age")]
+    other = chosen.copy()
+    if "time" in fitted.knots:
+        times = fitted.knots["time"] - fitted.knots["time"].mean()
+        other[:, fitted.part("time")] = np.outer(ages, times / (times @ times))
+    noise = rng.standard_normal((DRAWS, len(ages))) * stats.t.ppf(0.975, fitted.items - 1) / 1.96
+    noise[0] = 0
+    readings = []
+    for reading in chosen - chosen[0], other - other[0]:
+        sizes, axes = np.linalg.eigh(reading @ fitted.covariance @ reading.T)
+        readings.append(reading @ fitted.logs + noise @ (axes * np.sqrt(sizes.clip(0))).T)
+    return np.array(readings)
+
+
+def _estimate(values: Array, items: int) -> Estimate:
+    """From a row of values for each reading: the first of all, in an interval that covers each."""
+    low, high = np.quantile(values, [0.025, 0.975], axis=1, method="nearest")
+    return Estimate(float(values[0, 0]), float(low.min()), float(high.max()), items)
+
+
+def _half_life(curves: Array, knots: Array, start: float, stop: float) -> Array:
+    """How long after the age `start` each curve first falls to half of what it was there."""
+    ages = np.unique(np.r_[start, knots[(start < knots) & (knots < stop)], stop])
+    room = curves @ model.hats(ages, knots).toarray().T
+    room += np.log(2) - room[..., :1]
+    after = np.argmax(room < 0, axis=-1)[..., None]
+    above, below = (np.take_along_axis(room, at, -1)[..., 0] for at in (after - 1, after))
+    left, right = ages[after[..., 0] - 1], ages[after[..., 0]]
+    crossing = left + (right - left) * above / np.maximum(above - below, 1e-12)
+    return np.where(below < 0, crossing - start, np.inf)
+
+
+def _overall(cells: pd.DataFrame, band: Array, bands: int) -> list[Estimate]:
+    """With an interval from resamples of the items."""
+    item, names = pd.factorize(cells["item"])
+    count, rng = len(names), np.random.default_rng(0)
+    weights = np.vstack([np.ones(count), rng.multinomial(count, np.full(count, 1 / count), 400)])
+    clicks, shown = (
+        weights @ np.bincount(item * bands + band, cells[name], count * bands).reshape(count, -1)
+        for name in ("clicks", "impressions")
+    )
+    rates = clicks / np.maximum(shown, 1)
+    found = [_estimate(each[None], count) for each in rates.T / np.maximum(rates[:, 0], 1e-12)]
+    return found if count >= LEAST_ITEMS else [e._replace(low=np.nan, high=np.nan) for e in found]
+
+
+def _measured(plain: Ageing, fitted: model.Fit, cells: pd.DataFrame, band: Array) -> Ageing:
+    knots, curves = fitted.knots["age"], _curves(fitted)
+    means, shares = [], (np.arange(24) + 0.5) / 24
+    for _, part in cells.groupby(band):
+        ages = _quantiles(part, "age", shares, "impressions")
+        means.append(np.exp(curves @ model.hats(ages, knots).toarray().T).mean(axis=-1))
+    within = [_estimate(mean / means[0], fitted.items) for mean in means]
+    peak = int(np.argmax([each.mean for each in within]))
+    peak *= within[peak].low > 1.1
+    top = knots[np.argmax(curves[0, 0, :-1])] if peak else knots[0]
+    followed = float(_quantiles(cells, "age", np.array(0.99), "impressions"))
+    half_life = _estimate(_half_life(curves, knots, top, max(followed, top)), fitted.items)
+    return replace(plain, within=within, peak=peak, half_life=half_life, followed=followed)
 
 
 def ageing(log: Log) -> Ageing:
     """Items that were there at the start are left out, unless too few others remain."""
     arrived = ~log.there_at_start
-    arrivals_only = bool(np.sum(log.clicks[arrived] > 0) >= LEAST_ITEMS)
-    by_age = log.by_age[:, arrived] if arrivals_only else log.by_age
-    totals, starts = by_age[0].sum(axis=0), [0]
-    enough = max(10, totals.sum() / 25)
-    for band in range(1, len(totals)):  # merge bands until each has enough clicks
-        if totals[starts[-1] : band].sum() >= enough and totals[band:].sum() >= enough:
-            starts.append(band)
-    clicks, impressions = np.add.reduceat(by_age, starts, axis=2)
-    items = len(clicks)
-    resampled = np.random.default_rng(0).multinomial(items, np.full(items, 1 / items), RESAMPLES)
-    weights = np.vstack([np.ones(items), resampled])
-    counts = log.counts.by_age
-    counts = counts[arrived[counts["item"]]] if arrivals_only else counts
-    counts = counts.assign(part=np.searchsorted(starts, counts["part"], side="right") - 1)
-    varying = [name for name in ("position", "hour") if counts[name].nunique() > 1]
-    unadjusted = _relative(within_items(clicks, impressions, weights), items)
-    within, by_position = unadjusted, np.ones(POSITIONS + 1)
-    allowed: list[str] = []
-    if len(starts) > 1 and np.sum(clicks.sum(axis=1) > 0) >= LEAST_ITEMS:
-        fitted, allowed = effects.separable(counts, varying)
-        within, by_position[: len(fitted.by_position)] = fitted.by_age, fitted.by_position
-    else:
-        within, varying = [each._replace(low=np.nan, high=np.nan) for each in within], []
-    return Ageing(
-        np.r_[AGE_EDGES[starts], 1] * log.life.max(),
-        arrivals_only,
-        clicks.sum(axis=0),
-        impressions.sum(axis=0),
-        _relative(weights @ clicks / np.maximum(weights @ impressions, 1e-300), items),
-        within,
-        unadjusted,
-        tuple(allowed),
-        tuple(name for name in varying if name not in allowed),
-        by_position,
-    )
-
-
-def clicks_needed(log: Log) -> int:
-    """With fewer, the curves are mostly noise, and a race on them would rank policies by it."""
-    return max(500, 10 * len(log.items))
-
-
-def smoothed_curves(log: Log, by_age: Ageing) -> Array:
-    """Each item's click rate in an average position.
-
-    It is the shared effect of age, times the item's own smoothed departure from that.
-    """
-    ages = np.outer(log.life, (np.arange(KNOTS) + 0.5) / KNOTS)
-    middles = (by_age.edges[1:] + by_age.edges[:-1]) / 2
-    shared = np.interp(ages, middles, [effect.mean for effect in by_age.within])
-    if by_age.arrivals_only:
-        shared[log.there_at_start] = 1
-    counts = log.counts.by_life
-    counts = counts.assign(
-        impressions=counts["impressions"] * by_age.by_position[counts["position"]]
-    )
-    clicks, exposure = Counts.totals(counts, len(log.items), KNOTS)
-    expected = exposure * shared
-    one_click = (
-        expected.sum() / clicks.sum()
-    )  # each item is pulled towards the whole log by this much
-    curves = []
-    for item in range(len(clicks)):
-        width = np.clip(KNOTS * CLICKS_PER_WINDOW / max(clicks[item].sum(), 1) / 2.5, 1.5, KNOTS)
-        seen, due = gaussian_filter1d([clicks[item], expected[item]], width) * min(
-            2.5 * width, KNOTS
-        )
-        level = (clicks[item].sum() + 1) / (expected[item].sum() + one_click)
-        curves.append(shared[item] * (seen + 1) / (due + 1 / level))
-    return np.clip(curves, 0, 1)
-
-
-def log_world(log: Log, by_age: Ageing, horizon: int) -> LogWorld:
-    """The log's items with their real arrivals and exits, and visitors spread evenly in time."""
-    span = log.end.max()
-    return LogWorld.of(
-        smoothed_curves(log, by_age),
-        horizon=horizon,
-        arms=len(log.items),
-        arrivals=(log.first / span).round(9).tolist(),
-        exits=(log.end / span).round(9).tolist(),
-    )
+    enough_arrive = np.sum(log.clicks[arrived] > 0) >= LEAST_ITEMS
+    cells = log.cells[arrived[log.cells["item"]]] if enough_arrive else log.cells
+    edges = _bands(cells, log.life.max())
+    band, bands = np.searchsorted(edges[1:-1], cells["age"], side="right"), len(edges) - 1
+    clicks, shown = (np.bincount(band, cells[name], bands) for name in ("clicks", "impressions"))
+    plain = Ageing(edges, clicks, shown, _overall(cells, band, bands), [UNKNOWN] * bands)
+    if clicks.sum() < LEAST_CLICKS:
+        return replace(plain, obstacle="clicks")
+    if np.sum(log.clicks > 0) < LEAST_ITEMS:
+        return replace(plain, obstacle="items")
+    if bands < 2:
+        return replace(plain, obstacle="ages")
+    fitted = fit_to(cells, edges)
+    obstacle = confounder(fitted) if enough_arrive else "arrivals"
+    if obstacle:
+        return replace(plain, obstacle=obstacle)
+    return _measured(replace(plain, fit=fitted), fitted, cells, band)

@@ -3,19 +3,25 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from driftbandits.engine.results import Results
-from driftbandits.errors import InputError
-from driftbandits.logs import describe, recommend
-from driftbandits.logs.ageing import ageing, log_world
-from driftbandits.logs.example import front_page, write_example
+from driftbandits.engine.workers import Resources
+from driftbandits.errors import InputError, unknown
+from driftbandits.logs import describe, model
+from driftbandits.logs.ageing import ageing, fit_to
+from driftbandits.logs.example import EXAMPLES
+from driftbandits.logs.likely import Site, likely_site
 from driftbandits.logs.reading.read import LogOptions, read_log
+from driftbandits.logs.recommend import Advice, tuned_candidates
 from driftbandits.races.race import entered, run
+
+LONGEST_DEFAULT = 10**6
 
 
 class ClickLog:
@@ -23,66 +29,99 @@ class ClickLog:
 
     Attributes
     ----------
-    reading : sentences on the columns, the first and last time, and any rows left out.
-    overview, trend : sentences on the log's size, and on how its click rates change with age.
-    why_no_race : a sentence if the log is too small to rank policies, and otherwise None.
+    name : the file's, or what else the log is.
+    half_life : a sentence on whether items fade, and how fast.
+    trend : the same, and then the fall from the youngest items to the oldest.
+    reading, overview : sentences on how the file was read, and on the log's size.
+    why_no_race : a sentence if the log cannot rank policies, and otherwise None.
     unit : the unit of the ages and lives in `by_age` and `by_item`.
     sample : the first rows of the columns that were read, as text.
     """
 
     def __init__(self, path: str | os.PathLike[str], **options: Any) -> None:
         given = {name: value for name, value in options.items() if value is not None}
-        self._log = log = read_log(Path(path), LogOptions(**given))
-        self._ageing = ageing(log)
+        self.name = Path(path).name
+        self.log = log = read_log(Path(path), LogOptions(**given))
+        self.ageing = by_age = ageing(log)
         self._unit_size, self.unit = describe.age_unit(log)
+        self._sites: dict[int, Site] = {}
         self.sample = pd.DataFrame(log.first_rows, columns=list(log.columns.values()))
-        self.reading = log.reading
-        self.overview = describe.overview(log, self._ageing)
-        self.trend, self.why_no_race = describe.trend(self._ageing), describe.why_no_ranking(log)
+        self.reading, self.overview = log.reading, describe.overview(log)
+        self.half_life, self.trend = describe.half_life(log, by_age), describe.trend(log, by_age)
+        self.why_no_race = describe.why_no_ranking(log, by_age)
 
     @classmethod
-    def example(cls, seed: int = 0, trap: Literal["mix", "position"] = "mix") -> Self:
-        """A generated log, in which a changing mix of items hides decay, or position invents it."""
-        if trap not in ("mix", "position"):
-            raise InputError(f"trap must be 'mix' or 'position', not {trap!r}")
+    def of(cls, rows: pd.DataFrame, **options: Any) -> Self:
+        """The log in a data frame."""
         with tempfile.TemporaryDirectory() as folder:
-            if trap == "mix":
-                write_example(Path(folder) / "example.csv", seed)
-            else:
-                front_page(seed).to_csv(Path(folder) / "example.csv", index=False)
-            return cls(Path(folder) / "example.csv")
+            rows.to_csv(path := Path(folder) / "rows.csv", index=False)
+            log = cls(path, **options)
+        log.name = "a data frame"
+        return log
+
+    @classmethod
+    def example(cls, seed: int = 0, trap: str = "mix") -> Self:
+        """A generated log, in which a changing mix of items hides decay, or position invents it."""
+        if trap not in EXAMPLES:
+            raise unknown("trap", trap, EXAMPLES)
+        example = cls.of(EXAMPLES[trap](seed))
+        example.name = "a generated example"
+        return example
 
     def by_age(self) -> pd.DataFrame:
-        """A row for each band of age. The last three columns are relative to the youngest band.
+        """A row for each band of age. The last two columns are relative to the youngest band.
 
-        `within` items allows for position and the hour where it can, and `unadjusted` does not.
+        `overall` lumps the items together, and `within` is the model's figure.
         """
-        bands, edges = self._ageing, self._ageing.edges / self._unit_size
+        bands, edges = self.ageing, self.ageing.edges / self._unit_size
         columns = {"age_from": edges[:-1], "age_to": edges[1:], "clicks": bands.clicks.astype(int)}
-        relative = {"overall": bands.pooled, "within": bands.within, "unadjusted": bands.unadjusted}
+        relative = {"overall": bands.overall, "within": bands.within}
         return pd.DataFrame({**columns, "rate": bands.clicks / bands.impressions, **relative})
 
     def by_item(self) -> pd.DataFrame:
         """A row for each item, the most clicked first."""
-        log = self._log
+        log = self.log
         columns = {"item": log.items, "clicks": log.clicks.astype(int)}
         lives = {"life": log.life / self._unit_size, "there_at_start": log.there_at_start}
         return pd.DataFrame(columns | lives).iloc[np.argsort(-log.clicks, kind="stable")]
 
+    @cached_property
+    def _fit(self) -> model.Fit:
+        """A race needs each item's rate, but not to know whether age or the clock has moved it."""
+        return self.ageing.fit or fit_to(self.log.cells, self.ageing.edges, ("position",))
+
+    def site(self, horizon: int | None = None) -> Site:
+        """The world of the race, and what the site's own choices earn in it."""
+        if self.why_no_race:
+            raise InputError(self.why_no_race)
+        rounds = horizon or int(min(self.log.impressions.sum(), LONGEST_DEFAULT))
+        if rounds not in self._sites:
+            self._sites[rounds] = likely_site(self.log, self._fit, rounds)
+        return self._sites[rounds]
+
     def race(
         self, more: Iterable[str] = (), *, horizon: int | None = None, runs: int = 20, seed: int = 0
     ) -> Results:
-        """Race the usual candidates, tuned on separate runs, and `more` on the log's curves."""
-        if self.why_no_race:
-            raise InputError(self.why_no_race)
-        rounds = horizon or recommend.default_horizon(self._log)
-        world = log_world(self._log, self._ageing, rounds)
+        """Race the usual candidates, tuned on separate runs, and `more` on the log's items."""
+        world = self.site(horizon).world
         entered(more := list(dict.fromkeys(more)), world)  # refuse a bad one before the tuning
-        usual, tuned = recommend.tuned_candidates(world, runs, seed)
+        usual, tuned = tuned_candidates(world, runs, seed)
         results = run(world, list(dict.fromkeys([*usual, *more])), runs=runs, seed=seed)
         results.tuned = tuned | results.tuned
         return results
 
-    def recommend(self, results: Results, show: Callable[[str], str] = str, seed: int = 0) -> str:
-        """Name the policy to run, or a tie. `show` makes a label safe for where the words will appear."""
-        return recommend.advice(self._log, results, seed, show)
+    def recommend(
+        self,
+        results: Results,
+        show: Callable[[str], str] = str,
+        seed: int = 0,
+        resources: Resources | None = None,
+    ) -> str:
+        """What the race's best policy would gain, the most that any could, and which it is.
+
+        `show` makes a label safe for where the words will appear.
+        """
+        advice = Advice(results, self.site(results.world.horizon).earned, seed, resources)
+        placed = "position" in self._fit.knots
+        baseline = "what the site put in its top slot" if placed else "what the site showed"
+        return f"{advice.worth(baseline)}\n\n{advice.choice(show)}"

@@ -3,50 +3,61 @@
 import numpy as np
 import pandas as pd
 
-from driftbandits.logs.ageing import LEAST_ITEMS, Ageing, clicks_needed
-from driftbandits.logs.reading.read import Log
+from driftbandits.logs.ageing import LEAST_CLICKS, LEAST_ITEMS, Ageing
+from driftbandits.logs.reading.counts import Log
+from driftbandits.words import count, listed
 
-LEAST_CLICKS = 100  # for a trend
 RATES = ("age_from", "age_to", "rate", "relative", "low", "high")
-FACTORS = {"position": "position", "hour": "the hour of the day"}
+FACTORS = {"position": "position", "hour": "the hour of the day", "time": "the calendar"}
+OBSTACLES = {
+    "clicks": f"Too few clicks to judge a trend with age: it takes at least {LEAST_CLICKS}.",
+    "items": f"Too few items to judge a trend with age: it takes {LEAST_ITEMS} with clicks.",
+    "ages": "The log has too few ages with clicks to show a trend with age.",
+    "arrivals": f"Age cannot be told from the calendar in this log, as fewer than {LEAST_ITEMS} items "
+    "with clicks arrive after its start. A longer log would settle it.",
+    "time": "Age cannot be told from the calendar in this log, as items of different ages are too "
+    "seldom shown at the same time.",
+    "hour": "Age cannot be told from the hour of the day in this log, as items of one age are nearly "
+    "always seen at one hour. Publishing some at other hours would settle it.",
+    "position": "Age cannot be told from position in this log, as items of one age are nearly always "
+    "in one position. Shuffling the page for a few visitors would settle it.",
+}
 
 
-def age_unit(log: Log) -> tuple[float, str]:
+def age_unit(log: Log, age: float = np.inf) -> tuple[float, str]:
+    """The unit that suits this age, or the longest life."""
     if not log.in_seconds:
         return 1, "time units"
     units = [(86400, "days"), (3600, "hours"), (60, "minutes")]
-    return next((unit for unit in units if log.life.max() >= 5 * unit[0]), (1, "seconds"))
+    return next((unit for unit in units if min(age, log.life.max()) >= 5 * unit[0]), (1, "seconds"))
 
 
-def overview(log: Log, by_age: Ageing) -> str:
+def _figure(value: float, digits: int = 2) -> str:
+    return np.format_float_positional(
+        value, max(digits, len(f"{value:.0f}")), fractional=False, trim="-"
+    )
+
+
+def overview(log: Log) -> str:
     size, unit = age_unit(log)
     totals = (
         f"{log.impressions.sum():,.0f} impressions and {log.clicks.sum():,.0f} clicks on "
-        f"{len(log.items):,} item{'s' * (len(log.items) != 1)} over {log.end.max() / size:,.1f} {unit}."
+        f"{count(len(log.items), 'item')} over {log.end.max() / size:,.1f} {unit}."
     )
     if not (early := log.there_at_start.sum()):
         return totals
-    subject, their = ("One item is", "its") if early == 1 else (f"{early:,} items are", "their")
-    treatment = (
-        f"The rates by age leave {'it' if early == 1 else 'them'} out."
-        if by_age.arrivals_only
-        else "Too few others remain, so age counts from each item's first row."
-    )
-    return f"{totals} {subject} present at the start, so {their} true age is unknown. {treatment}"
+    return f"{totals} Present at the start, and so of unknown age: {count(early, 'item')}."
 
 
 def age_rows(log: Log, by_age: Ageing) -> dict[str, dict[str, str]]:
     size, unit = age_unit(log)
-    edges = [
-        np.format_float_positional(edge / size, 3, fractional=False, trim="-")
-        for edge in by_age.edges
-    ]
+    edges = [_figure(edge / size, 3) for edge in by_age.edges]
+    relative = {"overall, relative": by_age.overall, "by the model": by_age.within}
     return {
         f"{edges[band]} to {edges[band + 1]} {unit}": {
             "clicks": f"{clicks:,.0f}",
             "click rate": f"{clicks / by_age.impressions[band]:.4f}",
-            "overall, relative": f"{by_age.pooled[band]:.2f}",
-            "within items, relative": f"{by_age.within[band]:.2f}",
+            **{name: f"{each[band]:.2f}" for name, each in relative.items() if not by_age.obstacle},
         }
         for band, clicks in enumerate(by_age.clicks)
     }
@@ -59,51 +70,57 @@ def rates(log: Log, by_age: Ageing) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(RATES, columns, strict=True)))
 
 
-def _doubts(by_age: Ageing) -> list[str]:
-    doubts = [
-        f"In this log {FACTORS[factor]} cannot be separated from age, so the figure mixes the two."
-        for factor in by_age.inseparable
-    ]
-    if "position" not in by_age.allowed + by_age.inseparable:
-        doubts.append(
-            "The log gives no positions to compare: if items move down the page as they age, that "
-            "counts here as ageing."
-        )
-    if not by_age.arrivals_only:
-        doubts.append("Few items arrive during the log, so this may be a trend of the whole site.")
-    return doubts
-
-
-def trend(by_age: Ageing) -> str:
-    oldest, clicks = by_age.within[-1], by_age.clicks.sum()
-    if clicks < LEAST_CLICKS:
-        return f"Too few clicks to judge a trend with age: {clicks:,.0f} count, and it takes {LEAST_CLICKS}."
-    if len(by_age.within) < 2:
-        return "The log has too few clicks or ages to show a trend with age."
-    if np.isnan(oldest.low):
-        return f"Too few items to judge a trend with age: it takes {LEAST_ITEMS} with clicks."
-    verb = ("show no clear trend", "rise", "fall")[oldest.side(1)]
-    allowed = " and ".join(FACTORS[factor] for factor in by_age.allowed)
-    finding = (
-        f"Within items{f', allowing for {allowed}' * bool(allowed)}, click rates {verb} with age: the oldest "
-        f"band has {oldest:.2f} times the rate of the youngest."
+def half_life(log: Log, by_age: Ageing) -> str:
+    """Whether items fade, and how fast."""
+    if by_age.obstacle:
+        return OBSTACLES[by_age.obstacle]
+    size, unit = age_unit(log, by_age.half_life.mean)
+    oldest, peak = by_age.within[-1], by_age.within[by_age.peak]
+    followed = _figure(by_age.followed / size)
+    if oldest.high >= peak.low:
+        if by_age.peak or oldest.low > 1:
+            return "Items have no half-life: their click rates rise with age."
+        if oldest.low < 0.5:
+            return "The log is too thin to say whether items have a half-life."
+        return f"Items have no half-life: they show no measurable fading in {followed} {unit}."
+    mean, low, high = (
+        _figure(each / size) if each < np.inf else f"over {followed}"
+        for each in by_age.half_life[:3]
     )
-    others = f"Overall, with the items lumped together, the ratio is {by_age.pooled[-1]:.2f}."
-    if "position" in by_age.allowed:
-        others += (
-            f" Ignoring position, it would seem to be {by_age.unadjusted[-1]:.2f} within items."
+    opening = "Items rise to a peak and then fade" if by_age.peak else "Items fade"
+    if by_age.half_life.low == np.inf:
+        return (
+            f"{opening}, but have no half-life in the {followed} {unit} that the log follows them."
         )
-    return " ".join(
-        [finding, others, f"The 95% intervals are over {oldest.n:,} items.", *_doubts(by_age)]
+    return f"{opening}, with a half-life of {mean} {unit} [{low}, {high}]."
+
+
+def trend(log: Log, by_age: Ageing) -> str:
+    if not by_age.fit:
+        return half_life(log, by_age)
+    oldest, factors = by_age.within[-1], by_age.fit.knots
+    allowed = listed([*(FACTORS[k] for k in FACTORS if k in factors), "each item's own level"])
+    unplaced = (
+        ""
+        if "position" in factors
+        else " The log has no positions, so a move down the page would count as age."
+    )
+    return (
+        f"{half_life(log, by_age)} The oldest band of ages has {oldest:.2f} times the click rate of the "
+        f"youngest, allowing for {allowed} (95% intervals, from {oldest.n:,} items).{unplaced}"
     )
 
 
-def why_no_ranking(log: Log) -> str | None:
+def why_no_ranking(log: Log, by_age: Ageing) -> str | None:
+    """With too few clicks the curves are mostly noise, and a race would rank policies by it."""
+    needed = max(500, 10 * len(log.items))
     if len(log.items) < 2:
         return "With one item there is nothing to choose, so no policy is ranked."
-    if log.clicks.sum() < clicks_needed(log):
+    if log.clicks.sum() < needed:
         return (
             f"Too few clicks to rank policies: the log has {log.clicks.sum():,.0f}, and "
-            f"{len(log.items):,} items need at least {clicks_needed(log):,}."
+            f"{len(log.items):,} items need at least {needed:,}."
         )
+    if by_age.obstacle == "position":
+        return "No policy is ranked, as the log does not show how an item would do in another position."
     return None

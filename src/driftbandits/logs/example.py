@@ -1,14 +1,12 @@
 """Small generated logs, each with a trap and a known truth."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 WHIM = 8.0  # hours
 
 
-def write_example(path: Path, seed: int = 0) -> None:
+def edited_site(seed: int = 0) -> pd.DataFrame:
     """Ten days of hourly counts. Rates halve in a day, and an editor keeps good stories longer."""
     rng, start, hours, rows = np.random.default_rng(seed), pd.Timestamp("2025-03-03"), 240, []
     for number in range(60):
@@ -22,7 +20,7 @@ def write_example(path: Path, seed: int = 0) -> None:
             "clicks": rng.binomial(impressions, peak / np.sqrt(1 + ages / 8)),
         }
         rows.append(pd.DataFrame(stories))
-    pd.concat(rows).sort_values("timestamp", kind="stable").to_csv(path, index=False)
+    return pd.concat(rows).sort_values("timestamp", kind="stable")
 
 
 def front_page(seed: int = 0, fading: float = 0.0, days: int = 14) -> pd.DataFrame:
@@ -46,3 +44,6 @@ def front_page(seed: int = 0, fading: float = 0.0, days: int = 14) -> pd.DataFra
         )
     log = pd.DataFrame(rows, columns=["timestamp", "item_id", "slot", "impressions", "clicks"])
     return log.assign(timestamp=pd.Timestamp("2025-03-03") + pd.to_timedelta(log["timestamp"], "h"))
+
+
+EXAMPLES = {"mix": edited_site, "position": front_page}

@@ -1,7 +1,6 @@
-"""Which policy suits the world of a click log."""
+"""Which policy suits the site behind a click log, and what it would gain."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 
 import numpy as np
 from scipy import stats
@@ -11,32 +10,22 @@ from driftbandits.engine.jobs import Table
 from driftbandits.engine.results import Results, Tuned
 from driftbandits.engine.tuning import climb, tuning_seed
 from driftbandits.engine.workers import Resources
-from driftbandits.logs.ageing import ageing, log_world
-from driftbandits.logs.reading.read import Log
+from driftbandits.logs.likely import VERSIONS
+from driftbandits.policy import Array
 from driftbandits.races.families import LIMITS, families, tuning_runs
 from driftbandits.races.race import run_worlds
 from driftbandits.races.typed_grids import edges
-from driftbandits.stats import Estimate
+from driftbandits.stats import Estimate, mean
+from driftbandits.words import listed
 
-LONGEST_DEFAULT = 10**6
-RESAMPLES = 8
-SEMI_SYNTHETIC = (
-    "The result is semi-synthetic: it simulates evenly spread visitors on smoothed curves."
-)
-CAVEAT = f"{SEMI_SYNTHETIC} Its intervals cover the simulated clicks, not the error in the curves."
-
-
-def default_horizon(log: Log) -> int:
-    return int(min(log.impressions.sum(), LONGEST_DEFAULT))
+TUNED = "UCB", "Decaying-UCB", "Discounted UCB", "Gamma-Poisson"
+SEMI_SYNTHETIC = f"The race is semi-synthetic: its runs take turns among {VERSIONS} likely versions of the log's items."
 
 
 def tuned_candidates(
     world: LogWorld, runs: int, seed: int, resources: Resources | None = None
 ) -> tuple[list[str], dict[str, Tuned]]:
-    """UCB, Decaying-UCB and Discounted UCB, each tuned on separate runs, Pooled and Forecast.
-
-    The second part says what was chosen.
-    """
+    """The `TUNED` families' best on separate runs, Pooled and Forecast; and what was chosen."""
     practice = tuning_runs(world, runs), tuning_seed(seed)
     known: dict[str, Table] = {}
 
@@ -46,75 +35,79 @@ def tuned_candidates(
         return Results(known, world)
 
     rivals, tuned = families(world), {}
-    for name in "UCB", "Decaying-UCB", "Discounted UCB":
+    for name in TUNED:
         best = climb(rivals[name], race)
         at_edge = [e for e in edges(best, rivals[name].ladders) if e not in LIMITS]
         tuned[best] = Tuned(best.partition(":")[2], practice[0], at_edge)
     return [*tuned, "pooled", "forecast"], tuned
 
 
-def _ranked(results: Results) -> list[str]:
-    return sorted(results, key=lambda label: results[label]["regret"].mean())
+def widened(values: Array, twice: Array) -> Estimate:
+    """The mean of some runs, with an interval that allows for not knowing the true site.
 
-
-def widened(gap: Estimate, gaps: np.ndarray) -> Estimate:
-    """Add the error in the curves to a gap's interval.
-
-    `gaps` has a row of runs for each resampled log. The rows' means vary with the curves, and also by the
-    luck of their runs, which is taken out.
+    `twice` has two runs of each version. The versions' means vary with their curves, and also by
+    the luck of their runs, which is taken out.
     """
-    luck = gaps.var(axis=1, ddof=1).mean()
-    curves = max(gaps.mean(axis=1).var(ddof=1) - luck / gaps.shape[1], 0)
-    margin = np.hypot(gap.high - gap.mean, stats.t.ppf(0.975, len(gaps) - 1) * np.sqrt(curves))
-    return Estimate(gap.mean, gap.mean - float(margin), gap.mean + float(margin), gap.n)
+    estimate, pairs = mean(values), twice.reshape(2, -1)
+    curves = max(pairs.mean(axis=0).var(ddof=1) - pairs.var(axis=0, ddof=1).mean() / 2, 0)
+    doubt = stats.t.ppf(0.975, pairs.shape[1] - 1) * np.sqrt(curves)
+    margin = float(np.hypot((estimate.high - estimate.low) / 2, doubt))
+    return Estimate(estimate.mean, estimate.mean - margin, estimate.mean + margin, estimate.n)
 
 
-def recommendation(
-    results: Results, show: Callable[[str], str] = str, again: Sequence[Results] = ()
-) -> str:
-    """`show` turns a policy's label into text that is safe where the sentence will appear.
+class Advice:
+    """A race's leader, against its rivals and against what the site did."""
 
-    `again` holds the same race on resampled logs.
-    """
-    best, *rest = _ranked(results)
-    if not rest:
-        return "Name a second policy to get a recommendation."
-    gaps = {label: results.difference(label, best) for label in rest}
-    if gaps[rest[0]].n < 2:
-        return f"{show(best)} did best, but one run cannot rank policies."
-    for label in rest if again else ():
-        resampled = [race[label]["regret"] - race[best]["regret"] for race in again]
-        gaps[label] = widened(gaps[label], np.array(resampled))
+    def __init__(
+        self, results: Results, earned: Array, seed: int = 0, resources: Resources | None = None
+    ) -> None:
+        self.results, self.earned = results, earned
+        self.best, *self.rest = sorted(results, key=lambda k: results[k]["regret"].mean())
+        self.runs = len(results[self.best]["regret"])
+        self.again = results
+        if self.runs > 1:
+            [self.again] = run_worlds(
+                [results.world], list(results), 2 * VERSIONS, seed, False, resources
+            )
 
-    def margin(label: str) -> str:
-        return f"{gaps[label]} clicks in {results.world.horizon:,} rounds ({gaps[label].n} paired runs)"
+    def _measure(self, of: Callable[[Results], Array]) -> Estimate:
+        return (
+            widened(of(self.results), of(self.again)) if self.runs > 1 else mean(of(self.results))
+        )
 
-    level = [label for label in rest if gaps[label].side() <= 0]
-    if not level:
-        return f"Recommended: {show(best)}. It leads the runner-up, {show(rest[0])}, by {margin(rest[0])}."
-    *most, last = map(show, [best, *level])
-    return (
-        f"It is a tie between {', '.join(most)} and {last}. The first leads the second by "
-        f"{margin(level[0])}."
-    )
+    def lead(self, label: str) -> Estimate:
+        """In clicks, over another policy."""
+        return self._measure(lambda race: race[label]["regret"] - race[self.best]["regret"])
 
+    def gain(self, *columns: str) -> Estimate:
+        """The leader's sum of these columns, as a share above what the site's choices earn."""
 
-def advice(
-    log: Log,
-    results: Results,
-    seed: int,
-    show: Callable[[str], str] = str,
-    resources: Resources | None = None,
-) -> str:
-    """The recommendation, after racing the same policies again on resampled logs."""
-    runs = results.mean(next(iter(results))).n
-    if len(results) < 2 or runs < 2:
-        return f"{recommendation(results, show)} {CAVEAT}"
-    rng = np.random.default_rng(seed)
-    logs = (replace(log, counts=log.counts.resampled(rng)) for _ in range(RESAMPLES))
-    worlds = [log_world(each, ageing(each), results.world.horizon) for each in logs]
-    again = run_worlds(worlds, list(results), max(2, runs // 5), seed, True, resources)
-    return (
-        f"{recommendation(results, show, again)} That 95% interval allows for the error in the curves, from "
-        f"{RESAMPLES} resamples of the log. {SEMI_SYNTHETIC}"
-    )
+        def share(race: Results) -> Array:
+            clicks = np.sum([race[self.best][name] for name in columns], axis=0)
+            return clicks / np.resize(self.earned, len(clicks)) - 1
+
+        return self._measure(share)
+
+    def worth(self, baseline: str) -> str:
+        gain = self.gain("reward")
+        verdict = ("no clear gain", "a gain", "a loss, so keep what you have")[gain.side()]
+        return (
+            f"Against {baseline}, the best policy raced would change clicks by {gain:.1%}: {verdict}. "
+            f"No policy could gain more than {self.gain('reward', 'regret'):.1%}, which takes knowing every rate."
+        )
+
+    def choice(self, show: Callable[[str], str] = str) -> str:
+        """`show` turns a policy's label into text that is safe where the sentence will appear."""
+        best = show(self.best)
+        if not self.rest:
+            return f"Only {best} was raced; name a second policy to get a recommendation."
+        if self.runs < 2:
+            return f"{best} did best, but one run cannot rank policies."
+        level = [label for label in self.rest if self.lead(label).side() <= 0]
+        beaten = [label for label in self.rest if label not in level]
+        ties = listed(map(show, level), word="or")
+        choice = (
+            f"Recommended: {best}{f', though the log cannot tell it from {ties}' * bool(level)}."
+        )
+        rival, rounds = (beaten or level)[0], self.results.world.horizon
+        return f"{choice} Its lead over {show(rival)} is {self.lead(rival)} clicks in {rounds:,} rounds ({self.runs} paired runs)."

@@ -25,7 +25,7 @@ from driftbandits.inputs import (
 from driftbandits.races.typed_grids import parse_candidates
 
 __all__ = [
-    "Arms", "DateOrder", "Encoding", "Features", "File", "Horizon", "Matrices", "Matrix",
+    "Arms", "DateOrder", "EmptyClicks", "Encoding", "Features", "File", "Horizon", "Matrices", "Matrix",
     "NonNegative", "Policies", "Positive", "Probability", "Profile", "Risk", "Runs", "Seed",
     "Shape", "Share", "Shares", "Step", "StepRoot", "TheoremArms", "TheoremFeatures",
     "TheoremHorizon", "Worlds",
@@ -60,6 +60,7 @@ File = Annotated[str, BeforeValidator(_existing)]
 Policies = Annotated[tuple[str, ...], BeforeValidator(_policies)]
 Worlds = Annotated[Literal["both", "decaying", "evolving"], AnyCase]
 DateOrder = Annotated[Literal["dmy", "mdy"], AnyCase]
+EmptyClicks = Annotated[Literal["zero", "missing"], AnyCase]
 Encoding = Annotated[str, AnyCase]
 TheoremArms = Annotated[Whole, Field(ge=1, le=200)]
 TheoremFeatures = Annotated[Whole, Field(ge=1, le=9)]

@@ -15,6 +15,7 @@ __getattr__ = lazily(
         ".entrants": "Entrants",
         ".grids": "random_worlds",
         ".ranking_figure": "rankings",
+        ".replay": "replayed",
         ".rival_setup": "eight_worlds real_curves",
         ".stored_runs": "StoredRuns",
         ".tuning_marks": "edge_note",

@@ -131,6 +131,8 @@ class _Copier(cloudpickle.Pickler):
             return _lock, (type(item) is _LOCKS[1],)
         if _is_unseeded(item):
             return np.random.default_rng, ()
+        if isinstance(item, np.lib.npyio.NpzFile):  # it holds its file open
+            return dict, (dict(item),)
         if _is_view(item):
             offset = item.ctypes.data - item.base.ctypes.data
             return np.ndarray, (item.shape, item.dtype, item.base, offset, item.strides)

@@ -1,71 +1,89 @@
-"""A log's rows, summed over all that the analysis need not tell apart."""
+"""A log's rows, summed over all that the model need not tell apart."""
 
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.random import Generator
 
 from driftbandits.logs.reading.source import Database
 from driftbandits.policy import Array
 
-KNOTS = 48
-AGE_EDGES = np.r_[0, 2.0 ** np.arange(-9, 1)]  # as shares of the longest life
-POSITIONS = 40  # the most shown are told apart, and the rest count as one
+PERIODS = 480  # into which the log's span is cut
+POSITIONS = 40  # of named ones, the most shown are told apart, and the rest count as one
 
 
-class Counts(NamedTuple):
-    """Two tables of `clicks` and `impressions`, by `item`, `position` and `part`, each from 0."""
+@dataclass(frozen=True)
+class Log:
+    """Items are in order of arrival, and times count from the first row."""
 
-    by_life: pd.DataFrame
-    """The parts are `KNOTS` equal pieces of the item's life."""
-    by_age: pd.DataFrame
-    """The parts lie between the `AGE_EDGES`. It also has the `hour` of the day and the mean `age`."""
+    columns: dict[str, str]
+    """The column that was read for each role."""
+    first_rows: list[tuple[str, ...]]
+    in_seconds: bool
+    reading: str
+    """Plain sentences on what was read and what was left out."""
+    items: list[str]
+    first: Array
+    end: Array
+    cells: pd.DataFrame
+    """`clicks` and `impressions` by `item`, `period`, `hour` of the day and `position` (0 is the
+    top), with their mean `time` and `age`."""
 
-    @staticmethod
-    def totals(table: pd.DataFrame, items: int, parts: int) -> Array:
-        """Clicks and impressions, with shape (2, items, parts)."""
-        where = table["item"] * parts + table["part"]
-        sums = [
-            np.bincount(where, table[name], items * parts) for name in ("clicks", "impressions")
-        ]
-        return np.reshape(sums, (2, items, parts))
+    @cached_property
+    def clicks(self) -> Array:
+        return np.bincount(self.cells["item"], self.cells["clicks"])
 
-    def resampled(self, rng: Generator) -> Self:
-        """The same showings, with each cell's outcomes drawn again from its own, with replacement."""
-        return type(self)(
-            *(
-                table.assign(
-                    clicks=rng.binomial(
-                        table["impressions"].astype(np.int64),
-                        table["clicks"] / table["impressions"],
-                    )
-                )
-                for table in self
-            )
-        )
+    @cached_property
+    def impressions(self) -> Array:
+        return np.bincount(self.cells["item"], self.cells["impressions"])
+
+    @property
+    def life(self) -> Array:
+        return self.end - self.first
+
+    @property
+    def there_at_start(self) -> Array:
+        """Items whose true age is unknown: seen no later than their usual pace would explain."""
+        return self.first <= np.minimum(7 * self.life / self.impressions, 0.05 * self.end.max())
 
 
-def summed(database: Database, tick: float, longest: float, in_seconds: bool) -> Counts:
-    """From the tables `log` (t, item, position, k, n) and `items` (item, rank, born, life)."""
-    database.execute(f"""CREATE TABLE places AS
-        SELECT coalesce(position, '') AS place,
-            least(row_number() OVER (ORDER BY sum(n) DESC, place) - 1, {POSITIONS}) AS number
-        FROM log GROUP BY place""")
-    age, bands = f"(t - born + {tick!r}::DOUBLE / 2)", len(AGE_EDGES) - 1
+def _number_positions(database: Database) -> None:
+    """Make the table `places`. Names and a few slots are ranked; averages get a logarithmic scale."""
+    database.execute(rf"""CREATE TABLE places AS
+        WITH seen AS (
+            SELECT coalesce(position, '') AS place, sum(k) AS k, sum(n) AS n,
+                try_cast(regexp_extract(replace(place, ',', '.'), '^\d{{1,9}}(\.\d+)?$') AS DOUBLE) AS slot,
+                row_number() OVER (ORDER BY sum(n) DESC, place) > {POSITIONS} AS rare
+            FROM log GROUP BY place),
+        scaled AS (SELECT *, round(50 * ln(1 + slot - min(slot) OVER ())) / 50 AS depth FROM seen)
+        SELECT place, CASE
+            WHEN count(DISTINCT slot) OVER () > {POSITIONS} THEN coalesce(depth, max(depth) OVER () + 1)
+            ELSE least(dense_rank() OVER (ORDER BY rare, slot, CASE WHEN slot IS NULL THEN -k / n END) - 1,
+                {POSITIONS}) END AS number
+        FROM scaled""")
 
-    def table(part: str, parts: int, more: str = "") -> pd.DataFrame:
-        return database.sql(f"""SELECT rank::INT AS item, least({part}, {parts - 1})::TINYINT AS part,
-                number::TINYINT AS position, {more} sum(k) AS clicks, sum(n) AS impressions
-            FROM log JOIN items USING (item) JOIN places ON place = coalesce(log.position, '')
-            GROUP BY ALL ORDER BY ALL""").df()
 
+def summed(
+    database: Database, start: float, stop: float, moments: int, in_seconds: bool
+) -> tuple[list[str], Array, Array, pd.DataFrame]:
+    """The last four fields of a `Log`, from the table `log` (t, item, position, k, n)."""
+    tick = (stop - start) / (moments - 1)  # a row stands for the time until the next
+    database.execute(f"""CREATE TABLE items AS
+        SELECT item, min(t) AS born, max(t) - min(t) + {tick!r}::DOUBLE AS life,
+            row_number() OVER (ORDER BY min(t), item) - 1 AS rank
+        FROM log GROUP BY item""")
+    listed = database.sql("SELECT item, born, life FROM items ORDER BY rank")
+    names, born, life = listed.fetchnumpy().values()
+    _number_positions(database)
+    time, age = f"(t - {start!r}::DOUBLE)", f"(t - born + {tick!r}::DOUBLE / 2)"
     hour = "(floor(t / 3600) % 24 + 24) % 24" if in_seconds else "0"
-    return Counts(
-        table(f"floor({age} / life * {KNOTS} + 1e-9)", KNOTS),
-        table(
-            f"greatest(0, floor(log2({age} / {longest}::DOUBLE) + {bands} + 1e-9))",
-            bands,
-            f"({hour})::TINYINT AS hour, sum(n * {age}) / sum(n) AS age,",
-        ),
-    )
+    cells = database.sql(f"""SELECT rank::INT AS item,
+            floor({time} / {stop - start + tick!r}::DOUBLE * {PERIODS})::SMALLINT AS period,
+            ({hour})::TINYINT AS hour, number::FLOAT AS position,
+            greatest(floor(2 * log2({age} / {life.max()}::DOUBLE)), -18)::TINYINT AS youth,
+            sum(n * {time}) / sum(n) AS time, sum(n * {age}) / sum(n) AS age,
+            sum(k) AS clicks, sum(n) AS impressions
+        FROM log JOIN items USING (item) JOIN places ON place = coalesce(log.position, '')
+        GROUP BY ALL ORDER BY ALL""").df()
+    return list(names), born - start, born - start + life, cells.drop(columns="youth")
