@@ -241,7 +241,7 @@ nb.say(db.ClickLog.of(months[0]).trend)
 # policy that forgets needs traffic to learn again.
 
 # %%
-site = db.NewsWorld(horizon=10**6, lifetime=0.2)  # about 20 items on offer
+site = db.NewsWorld(horizon=10**6, arms=120, lifetime=0.2)  # about 20 items on offer
 thin, logs = site.but(horizon=site.horizon // 20), p.by_profile(10, 40, 40)
 pair = "discounted-ucb:c=0.1,memory=0.04", "ucb:c=0.1"
 
@@ -252,7 +252,8 @@ def live_lead(world):
     return 100 * (race[pair[0]]["reward"] - race[pair[1]]["reward"]) / world.horizon
 
 
-forgetful, plain = (studies.replayed(site, policy, thin, logs, p.seed) for policy in pair)
+makers = [studies.parse_policy(policy, thin) for policy in pair]
+forgetful, plain = (studies.replayed(site, make, thin.horizon, logs, p.seed) for make in makers)
 leads = {"live": live_lead(site), "by replay": 100 * (forgetful - plain)}
 leads["live, with a twentieth of the traffic"] = live_lead(thin)
 means = {name: nb.stats.mean(each) for name, each in leads.items()}

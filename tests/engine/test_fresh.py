@@ -233,3 +233,16 @@ def test_a_file_may_start_a_race_of_its_own():
     )
     write({"racing.py": STATES + race})
     assert regrets("racing.py:InHelper") == [0.4] * 3
+
+
+def test_a_class_may_read_an_open_numpy_archive(tmp_path):
+    np.savez(tmp_path / "best.npz", arms=[1, 1])
+    with np.load(tmp_path / "best.npz") as archive:
+
+        class Looked:
+            def __init__(self, setting): ...
+            def update(self, t, user_type, arm, reward): ...
+            def choose(self, t, user_type, arms, rng):
+                return int(archive["arms"][user_type])
+
+        assert run(WORLD, [Looked], runs=2, jobs=1).mean("Looked").mean == pytest.approx(4)

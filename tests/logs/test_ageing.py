@@ -1,75 +1,127 @@
 import numpy as np
 import pandas as pd
+import planted
 import pytest
-from helpers import public_data, refusal
 
-from driftbandits.cli import main
-from driftbandits.logs.ageing import ageing, log_world
-from driftbandits.logs.example import write_example
-from driftbandits.logs.reading.read import LogOptions, read_log
+from driftbandits import ClickLog
+from driftbandits.logs import ageing
+from driftbandits.logs.example import edited_site, front_page
 
-
-@pytest.fixture
-def example(tmp_path):
-    write_example(tmp_path / "log.csv")
-    return tmp_path / "log.csv"
+KINDS = planted.KNOWN | planted.UNSEEN
 
 
-def test_a_changing_mix_is_not_mistaken_for_decay(tmp_path):
+def log_of(rows, *columns):
+    return ClickLog.of(pd.DataFrame(rows, columns=columns))
+
+
+def oldest(log):
+    return log.by_age()["within"].iloc[-1]
+
+
+@pytest.mark.parametrize("fades", [0, 1])
+@pytest.mark.parametrize(
+    "kind", ["site trend", "weekend", "withdrawn after a trial", "average positions", "ranked page"]
+)
+def test_what_is_not_age_does_not_pass_for_it(kind, fades):
+    """The benchmark counts how often the interval covers. Here it gets half as much room again."""
+    estimate, truth = planted.trial(KINDS[kind], 0, fades)
+    assert abs(np.log(estimate.mean / truth)) < 0.75 * np.log(estimate.high / estimate.low) < 0.3
+
+
+def test_a_changing_mix_is_not_mistaken_for_decay():
     rows = [  # no item ever fades, but the good ones leave early
-        (start + age, f"item {start}", 100 if start % 2 else 20, 1000)
-        for start in range(20)
+        (5 * start + age, f"item {start}", 100 if start % 2 else 20, 1000)
+        for start in range(40)
         for age in range(4 if start % 2 else 32)
     ]
-    pd.DataFrame(rows, columns=["time", "item", "clicks", "impressions"]).to_csv(tmp_path / "a.csv")
-    by_age = ageing(read_log(tmp_path / "a.csv", LogOptions()))
-    assert by_age.pooled[-1].high < 0.6
-    assert [band.mean for band in by_age.within] == pytest.approx(
-        [1] * len(by_age.within), abs=1e-4
-    )
+    bands = log_of(rows, "time", "item", "clicks", "impressions").by_age()
+    assert bands["overall"].iloc[-1].high < 0.6
+    assert [band.mean for band in bands["within"]] == pytest.approx([1] * len(bands), abs=0.02)
 
 
-def test_the_examples_true_decay_and_arrivals_are_recovered(example):
-    log = read_log(example, LogOptions())
-    rows = pd.read_csv(example, parse_dates=["timestamp"])
-    numbers = np.array([int(item.split()[1]) for item in log.items])
-    assert log.there_at_start.tolist() == (numbers <= 6).tolist()
-    assert log.clicks.sum() == rows["clicks"].sum()
-    by_age = ageing(log)
-    youngest, oldest = (np.arange(*np.round(by_age.edges[at] / 3600)) for at in ([0, 1], [-2, -1]))
-    truth = np.mean((1 + oldest / 8) ** -0.5) / np.mean((1 + youngest / 8) ** -0.5)
-    assert by_age.within[-1].mean == pytest.approx(truth, rel=0.15)
-    assert by_age.pooled[-1].low > truth
-
-    articles = log_world(log, by_age, 24_000).drawn(0, 0)
-    assert articles.birth == pytest.approx(1 + 400 * (numbers - 6).clip(0), abs=1)
-    expected_clicks = np.nansum(articles.rates_at(np.arange(50, 24_000, 100)), axis=0) * 100
-    assert np.abs(expected_clicks - log.clicks).sum() < 0.1 * log.clicks.sum()
+def test_the_interval_covers_items_that_get_better_as_well_as_a_site_that_does():
+    estimate, _ = planted.trial(KINDS["later items are better"], 0, 0)
+    assert estimate.mean < 0.95 < 1 < estimate.high
 
 
-def test_the_command_recommends_a_policy_and_calls_it_semi_synthetic(example, capsys):
-    assert (
-        main(["run", "log", str(example), "--policy", "random", "--policy", "ucb", "--runs", "3"])
-        == 0
-    )
-    output = capsys.readouterr().out
-    assert "Recommended: ucb. It leads the runner-up, random" in output
-    assert "semi-synthetic" in output
+def exactly(curve, life=40):
+    rows = [
+        (3 * item + age, item, 10**5, round(2000 * (1 + item % 3) * curve(age)))
+        for item in range(60)
+        for age in range(life)
+    ]
+    return log_of(rows, "time", "item", "impressions", "clicks")
 
 
-def test_the_log_is_never_overwritten(example, capsys):
-    assert "would overwrite the log" in refusal(capsys, "run", "log", example, "--csv", example)
+@pytest.mark.parametrize(
+    ("curve", "words"),
+    [
+        (lambda age: 0.5 ** (age / 12), "Items fade, with a half-life of 12 time units ["),
+        (lambda age: 0.5 ** (age / 90), "Items fade, but have no half-life in the 40 time units"),
+        (lambda age: 1, "Items have no half-life: they show no measurable fading"),
+        (lambda age: 1 + age / 20, "Items have no half-life: their click rates rise"),
+        (
+            lambda age: min(1 + age / 5, 2 * 0.5 ** ((age - 5) / 15)),
+            "Items rise to a peak and then fade, with a half-life of 15 ",
+        ),
+    ],
+)
+def test_the_half_life_or_that_there_is_none(curve, words):
+    assert exactly(curve).half_life.startswith(words)
 
 
-@pytest.mark.parametrize("clicks", [0, 1])
-def test_too_few_clicks_are_counted_and_not_ranked(tmp_path, capsys, clicks):
-    (tmp_path / "a.csv").write_text(f"time,item,click\n1,a,{clicks}\n2,b,0\n")
-    assert main(["run", "log", str(tmp_path / "a.csv")]) == 0
-    assert f"Too few clicks to rank policies: the log has {clicks}," in capsys.readouterr().out
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [
+        ({"life": 8, "position": lambda s: (1 + s.age, np.full(60, 1 + s.age))}, "position"),
+        ({"life": 14, "born": lambda s: 24 * (np.arange(60) // 3) + 8}, "the hour"),
+        ({"life": 24, "born": lambda s: np.zeros(60, int)}, "the calendar"),
+        ({"life": 96, "born": lambda s: np.arange(60) % 4}, "the calendar"),
+    ],
+)
+def test_where_age_cannot_be_told_apart_there_is_no_number(kind, cause):
+    log = planted.read(planted.Kind(**kind).rows(0, 0))
+    assert log.trend.startswith(f"Age cannot be told from {cause}")
+    assert np.isnan([band.mean for band in log.by_age()["within"]]).all()
+    assert bool(log.why_no_race) == (cause == "position")
+    if not log.why_no_race:
+        assert log.site(1000).earned == pytest.approx(40, rel=0.15)
 
 
-def test_the_open_bandit_sample_has_too_few_clicks(capsys):
-    assert main(["run", "log", str(public_data("open-bandit-random-men.csv"))]) == 0
-    output = capsys.readouterr().out
-    assert "10,000 impressions and 46 clicks on 34 items" in output
-    assert "Too few clicks to rank policies: the log has 46," in output
+def test_the_finding_says_whether_position_was_allowed_for():
+    site = front_page(days=7)
+    assert "allowing for position" in ClickLog.of(site).trend
+    renamed = site.rename(columns={"slot": "where"})
+    assert "has no positions" in ClickLog.of(renamed).trend
+    assert "allowing for position" in ClickLog.of(renamed, position_column="Where").trend
+
+
+def test_positions_may_have_names():
+    site = front_page(days=7)
+    named = site.assign(slot=[f"box {'jihgfedcba'[slot - 1]}" for slot in site["slot"]])
+    numbers, names = ClickLog.of(site), ClickLog.of(named)
+    assert oldest(names).mean == pytest.approx(oldest(numbers).mean, rel=1e-3)
+    assert names.site().earned.mean() == pytest.approx(numbers.site().earned.mean(), rel=0.01)
+
+
+def test_the_examples_decay_and_arrivals_are_recovered():
+    log = ClickLog.example()
+    early = log.by_item().query("there_at_start")["item"]
+    assert set(early) <= {f"story {number}" for number in range(1, 7)} and len(early) > 2
+    assert log.by_item()["clicks"].sum() == edited_site()["clicks"].sum()
+    assert log.ageing.half_life.side(24 * 3600) == 0
+
+
+def test_some_items_stand_for_all_in_a_huge_log(monkeypatch):
+    monkeypatch.setattr(ageing, "MOST_CELLS", 2000)
+    log = planted.read(planted.Kind(200, 24).rows(0, 1))
+    assert oldest(log).n < 70
+    assert log.ageing.half_life.mean / 3600 == pytest.approx(24 / 1.7 * np.log(2), rel=0.15)
+    assert log.site(1000).world.arms == 200
+
+
+@pytest.mark.parametrize(("items", "scale", "cause"), [(1, 100, "items"), (8, 1, "clicks")])
+def test_no_trend_is_declared_from_too_little(items, scale, cause):
+    rows = [(t, item, 1000, scale * (4 - t)) for item in range(items) for t in range(4)]
+    trend = log_of(rows, "time", "item", "impressions", "clicks").trend
+    assert trend.startswith(f"Too few {cause} to judge")

@@ -15,8 +15,8 @@ OBSTACLES = {
     "ages": "The log has too few ages with clicks to show a trend with age.",
     "arrivals": f"Age cannot be told from the calendar in this log, as fewer than {LEAST_ITEMS} items "
     "with clicks arrive after its start. A longer log would settle it.",
-    "time": "Age cannot be told from the calendar in this log, as items of different ages are too "
-    "seldom shown at the same time.",
+    "time": "Age cannot be told from the calendar in this log, as too few items of very different "
+    "ages are shown at the same time. A longer log may settle it.",
     "hour": "Age cannot be told from the hour of the day in this log, as items of one age are nearly "
     "always seen at one hour. Publishing some at other hours would settle it.",
     "position": "Age cannot be told from position in this log, as items of one age are nearly always "

@@ -19,7 +19,9 @@ from driftbandits.stats import Estimate, mean
 from driftbandits.words import listed
 
 TUNED = "UCB", "Decaying-UCB", "Discounted UCB", "Gamma-Poisson"
-SEMI_SYNTHETIC = f"The race is semi-synthetic: its runs take turns among {VERSIONS} likely versions of the log's items."
+SEMI_SYNTHETIC = (
+    f"The race is semi-synthetic: its runs take turns among {VERSIONS} likely versions of the site."
+)
 
 
 def tuned_candidates(
@@ -89,11 +91,11 @@ class Advice:
         return self._measure(share)
 
     def worth(self, baseline: str) -> str:
-        gain = self.gain("reward")
+        gain, most = self.gain("reward"), self.gain("reward", "regret")
         verdict = ("no clear gain", "a gain", "a loss, so keep what you have")[gain.side()]
         return (
             f"Against {baseline}, the best policy raced would change clicks by {gain:.1%}: {verdict}. "
-            f"No policy could gain more than {self.gain('reward', 'regret'):.1%}, which takes knowing every rate."
+            f"No policy could gain more than {most:.1%}, which takes knowing every rate."
         )
 
     def choice(self, show: Callable[[str], str] = str) -> str:
@@ -110,4 +112,5 @@ class Advice:
             f"Recommended: {best}{f', though the log cannot tell it from {ties}' * bool(level)}."
         )
         rival, rounds = (beaten or level)[0], self.results.world.horizon
-        return f"{choice} Its lead over {show(rival)} is {self.lead(rival)} clicks in {rounds:,} rounds ({self.runs} paired runs)."
+        lead = f"{self.lead(rival)} clicks in {rounds:,} rounds ({self.runs} paired runs)"
+        return f"{choice} Its lead over {show(rival)} is {lead}."

@@ -5,6 +5,7 @@ from driftbandits.exports import lazily
 __getattr__ = lazily(
     __name__,
     {
+        "..decaying.log_replay": "replayed",
         "..loop": "simulate",
         "..logs.news_popularity": "HOURS LAWS LEAST_SHARES click_curves",
         "..notebook.claims": "to_test",
@@ -15,7 +16,6 @@ __getattr__ = lazily(
         ".entrants": "Entrants",
         ".grids": "random_worlds",
         ".ranking_figure": "rankings",
-        ".replay": "replayed",
         ".rival_setup": "eight_worlds real_curves",
         ".stored_runs": "StoredRuns",
         ".tuning_marks": "edge_note",
