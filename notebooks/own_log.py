@@ -39,7 +39,7 @@ horizon: Horizon = None  # the log's impressions, up to a million
 runs: Runs = None
 
 # %%
-p = nb.parameters(globals(), "own_log", runs=(4, 20, 40))
+p = nb.parameters(globals(), "own_log", runs=(4, 12, 40))
 
 # %% [markdown]
 # ## The answer for one log
@@ -142,10 +142,9 @@ months = [month([p.seed, number]) for number in range(20)]
 # %% [markdown]
 # ### One factor at a time
 #
-# Suppose that the expected clicks are a product, with one number for each story, age, slot and day:
+# Suppose that the click rate is a product, with one number for each story, age, slot and day:
 #
-# $$\text{clicks} \approx \text{impressions} \times \text{level} \times g(\text{age}) \times
-# \text{slot} \times \text{day}.$$
+# $$\text{rate} = \text{level} \times g(\text{age}) \times \text{slot} \times \text{day}.$$
 #
 # We want the curve $g$. Any one factor is easy to fit once the others are known: divide the clicks seen
 # by the clicks that the others lead us to expect. So take turns.
@@ -226,7 +225,7 @@ nb.show(ax, "false-fading", caption, alt=alt, unit="month", settings=[])
 nb.say(db.ClickLog.of(months[0]).trend)
 
 # %% [markdown]
-# Its interval is wide on one side, on purpose. It covers the other reading too, in which the site is steady,
+# The interval is wide on purpose. It covers the other reading too, in which the site is steady,
 # and stories fade and are born ever weaker. Some logs cannot be read at all: if every story goes up at 8
 # in the morning and lives a day, age *is* the hour. The answer then says so, and gives no number.
 #

@@ -226,3 +226,17 @@ def test_a_container_is_known_by_its_contents(tmp_path):
     for path, cause in (tmp_path / "log.zip", "ZIP archive.*unpack it"), (tmp_path, "is a folder"):
         with pytest.raises(InputError, match=cause):
             read_log(path, LogOptions())
+
+
+def test_subtotals_by_section_are_left_out(tmp_path):
+    rows = [
+        (t, f"{part} {k}", 90 + (7 * t + k) % 11, 1 + (t + k) % 4)
+        for t in range(6)
+        for k in (1, 2)
+        for part in ("Sport", "News")
+    ]
+    log = pd.DataFrame(rows, columns=["time", "item", "impressions", "clicks"])
+    sections = log.assign(item=log["item"].str[:-1] + "total").groupby(["time", "item"]).sum()
+    pd.concat([log, sections.reset_index()]).to_csv(tmp_path / "log.csv")
+    found = read_log(tmp_path / "log.csv", LogOptions())
+    assert (len(found.items), found.clicks.sum()) == (4, log["clicks"].sum())

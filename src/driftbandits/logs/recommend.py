@@ -92,10 +92,14 @@ class Advice:
 
     def worth(self, baseline: str) -> str:
         gain, most = self.gain("reward"), self.gain("reward", "regret")
-        verdict = ("no clear gain", "a gain", "a loss, so keep what you have")[gain.side()]
+        change = (
+            f"would bring no clear gain over {baseline}: {gain:.1%} in clicks",
+            f"would earn {gain:.1%} more clicks than {baseline}",
+            f"would earn {-gain:.1%} fewer clicks than {baseline}, so keep what you have",
+        )[gain.side()]
         return (
-            f"Against {baseline}, the best policy raced would change clicks by {gain:.1%}: {verdict}. "
-            f"No policy could gain more than {most:.1%}, which takes knowing every rate."
+            f"The best policy raced {change}. "
+            f"No policy could gain more than {most:.1%}, even if it knew every rate."
         )
 
     def choice(self, show: Callable[[str], str] = str) -> str:

@@ -69,11 +69,15 @@ def fill_empty_clicks(database: Database, meaning: str | None) -> list[str]:
 
 
 def drop_total_items(database: Database) -> list[str]:
-    """Drop from `log` an item that is the sum of the others, once or several times over."""
+    """Drop from `log` items that sum the others: by section, once, or several times over."""
     sums = database.sql(rf"""SELECT item, regexp_full_match(item, '{TOTAL}|[^\pL\pN\pS]*') AS named,
+        NOT named AND regexp_full_match(item, '{SUBTOTAL}') AS sections,
         sum(k) AS k, sum(n) AS n, sum((k + n) * (hash(t) % 101)) AS timing
         FROM log GROUP BY item ORDER BY item""").df()
     real, notes = ~sums.named, []
+    if sums.n[sums.sections].sum() == sums.n[real & ~sums.sections].sum() > 0:
+        real, names = real & ~sums.sections, ", ".join(map(sql_text, sums["item"][sums.sections]))
+        notes += leave_out(database, "log", f"item IN ({names})", "Rows of subtotals")
     largest = real & (sums.n == sums.n[real].max())
     for each in sums[sums.named | largest].sort_values("named").itertuples():
         rest = sums[real if each.named else real & ~largest]
