@@ -4,7 +4,7 @@
 # *Do your items fade, how fast, and what would a better policy gain you?*
 #
 # An editor sees that week-old stories get half the clicks of new ones, and plans to replace them
-# sooner. But old stories also sit lower on the page, and this month has been getting quieter. Is it age
+# sooner. But old stories also sit lower on the page, and readers have been clicking less all month. Is it age
 # at all? This chapter answers the three questions for one log. Then it builds a log that seems to fade
 # and does not, to show how the answer is found.
 
@@ -179,7 +179,7 @@ nb.say(f"""
 # %% [markdown]
 # ### Two traps are left
 #
-# **The calendar.** Each day a story is one day older, and the site is one day quieter. Within one story
+# **The calendar.** Each day a story is one day older, and readers click a little less. Within one story
 # the two cannot be told apart. Nor does a factor for the day help, while each level is free: a site that
 # loses 2% a day gives the same clicks as stories that lose 2% a day and are each born 2% weaker than
 # yesterday's.
@@ -195,7 +195,8 @@ nb.say(f"""
 #
 # $$\frac{a + K}{a + M}.$$
 #
-# That is the `prior` above. With $a = 12$, a story with 8 clicks in place of 20 gets 0.63, and not 0.4.
+# That is the `prior` above, and we give it the true shape, which a real fit must learn.
+# With $a = 12$, a story with 8 clicks in place of 20 gets 0.63, and not 0.4.
 
 # %%
 fits = {
@@ -222,7 +223,8 @@ nb.show(ax, "false-fading", caption, alt=alt, unit="month", settings=[])
 # adds the hour of the day, and lets each item fade at its own pace. Here is what it says of the first month:
 
 # %%
-nb.say(db.ClickLog.of(months[0]).trend)
+dated = months[0].assign(day=pd.Timestamp("2025-03-01") + pd.to_timedelta(months[0]["day"], "D"))
+nb.say(db.ClickLog.of(dated).trend)
 
 # %% [markdown]
 # The interval is wide on purpose. It covers the other reading too, in which the site is steady,
@@ -292,4 +294,4 @@ nb.say(f"The sixth day should have 0.8⁵ = {0.8**5:.2f}, and {len(faded)} month
 # on. What can the log say about age?
 
 # %% tags=["solution"]
-nb.say(db.ClickLog.of(months[0].assign(slot=months[0]["age"] + 1)).half_life)
+nb.say(db.ClickLog.of(dated.assign(slot=dated["age"] + 1)).half_life)

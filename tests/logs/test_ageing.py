@@ -58,7 +58,11 @@ def exactly(curve, life=40):
     [
         (lambda age: 0.5 ** (age / 12), "Items fade, with a half-life of 12 time units ["),
         (lambda age: 0.5 ** (age / 90), "Items fade, but have no half-life in the 40 time units"),
-        (lambda age: 1, "Items have no half-life: they show no measurable fading"),
+        (lambda age: 1, "No half-life was found: items show no measurable fading"),
+        (lambda age: 0.7 if 2 <= age < 10 else 1, "Items fade to 0."),
+        (lambda age: 1 if age < 36 else 0.2, "Items fade, with a half-life of 3"),
+        (lambda age: age < 2, "Items fade, with a half-life of 1."),
+        (lambda age: 1 if age < 9 else 0.2, "Items fade, with a half-life of 8."),
         (lambda age: 1 + age / 20, "Items have no half-life: their click rates rise"),
         (
             lambda age: min(1 + age / 5, 2 * 0.5 ** ((age - 5) / 15)),
@@ -88,6 +92,20 @@ def test_where_age_cannot_be_told_apart_there_is_no_number(kind, cause):
         assert log.site(1000).earned == pytest.approx(40, rel=0.15)
 
 
+def test_an_evergreen_page_and_a_long_pause_change_nothing():
+    rows = planted.Kind(life=12).rows(0, 1)
+    rows["timestamp"] += 8000 * (rows["item_id"] > 30)
+    always = pd.DataFrame({"timestamp": range(0, 8700, 24), "item_id": 99, "impressions": 99})
+    log = planted.read(pd.concat([rows, always.assign(clicks=np.arange(len(always)) % 5)]))
+    assert log.ageing.edges[-1] == 12 * 3600
+    assert log.ageing.half_life.side(3600 * 12 / 1.7 * np.log(2)) == 0
+
+
+def test_items_that_keep_to_their_slots_are_not_raced():
+    rows = planted.Kind(life=24, position=lambda s: (1, np.arange(60) % 4)).rows(0, 1)
+    assert "in another position" in planted.read(rows).why_no_race
+
+
 def test_the_finding_says_whether_position_was_allowed_for():
     site = front_page(days=7)
     assert "allowing for position" in ClickLog.of(site).trend
@@ -98,7 +116,7 @@ def test_the_finding_says_whether_position_was_allowed_for():
 
 def test_positions_may_have_names():
     site = front_page(days=7)
-    named = site.assign(slot=[f"box {'jihgfedcba'[slot - 1]}" for slot in site["slot"]])
+    named = site.assign(slot=site["slot"].replace({1: "hero", 3: "aside"}))
     numbers, names = ClickLog.of(site), ClickLog.of(named)
     assert oldest(names).mean == pytest.approx(oldest(numbers).mean, rel=1e-3)
     assert names.site().earned.mean() == pytest.approx(numbers.site().earned.mean(), rel=0.01)

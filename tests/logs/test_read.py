@@ -40,7 +40,7 @@ def assert_clean(log):
     assert log.items == ["café", "007"]
     assert (log.clicks.tolist(), log.impressions.tolist()) == ([1203, 7], [25_010, 75])
     assert log.first / 3600 == pytest.approx([0, 28.5])
-    assert log.life / 3600 == pytest.approx(np.array([39, 52.75]) + 81.25 / 3)
+    assert log.life / 3600 == pytest.approx(np.array([39, 52.75]) + 28.5)
 
 
 def spelt(**columns):

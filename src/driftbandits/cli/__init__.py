@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import signal
 import sys
 import warnings
@@ -54,6 +55,9 @@ def _run(args: Namespace) -> int:
         finally:
             gc.enable()
         command(args)
+    except BrokenPipeError:  # as after `| head`; the flush at exit must find somewhere to write
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (InputError, OSError, BuildError) as error:
         print(f"driftbandits: {error}", file=sys.stderr)
         return 1 if isinstance(error, BuildError) else 2

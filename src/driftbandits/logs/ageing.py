@@ -1,6 +1,7 @@
 """What the model says of age: rates in bands, a half-life, or what age cannot be told from."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from driftbandits.logs.reading.counts import PERIODS, Log
 from driftbandits.policy import Array
 from driftbandits.stats import Estimate
 
-AGE_EDGES = np.r_[0, 2.0 ** np.arange(-9, 0)]  # as shares of the longest life
+AGE_EDGES = np.r_[0, 2.0 ** np.arange(-16, 0)]  # as shares of the longest life
 LEAST_ITEMS, LEAST_CLICKS = 5, 100
 MOST_ITEMS, MOST_CELLS = 3000, 200_000  # beyond these, evenly spaced items stand for the rest
 CLICKS_A_KNOT = 20  # of the calendar
@@ -44,12 +45,17 @@ class Ageing:
 
 
 def _bands(cells: pd.DataFrame, longest: float) -> Array:
-    """Edges that double, with neighbours merged until each band has enough clicks."""
-    edges = np.r_[AGE_EDGES, 1] * longest
-    clicks, starts = np.histogram(cells["age"], edges, weights=cells["clicks"])[0], [0]
-    enough = max(10, clicks.sum() / 25)
-    for band in range(1, len(clicks)):
-        if clicks[starts[-1] : band].sum() >= enough and clicks[band:].sum() >= enough:
+    """Edges that double, with neighbours merged until each band has enough clicks, or should have."""
+    edges, starts = np.r_[AGE_EDGES, 1] * longest, [0]
+    clicks, shown = (
+        np.histogram(cells["age"], edges, weights=cells[k])[0] for k in ("clicks", "impressions")
+    )
+    worth, enough = (
+        np.maximum(clicks, shown * clicks.sum() / shown.sum() / 4),
+        max(10, clicks.sum() / 25),
+    )
+    for band in range(1, len(worth)):
+        if worth[starts[-1] : band].sum() >= enough and worth[band:].sum() >= enough:
             starts.append(band)
     return edges[[*starts, -1]]
 
@@ -58,18 +64,31 @@ def _quantiles(cells: pd.DataFrame, column: str, shares: Array, by: str = "click
     return np.quantile(cells[column], shares, weights=cells[by], method="inverted_cdf")
 
 
+def _age_knots(cells: pd.DataFrame, edges: Array) -> Array:
+    """At each band's start, and within the bands at more places the more clicks there are."""
+    ages, knots = np.unique(cells["age"]), []
+    if len(ages) <= 12 and cells["clicks"].sum() > LEAST_CLICKS * len(ages):
+        return ages
+    for start, stop in pairwise(edges):
+        band = cells[cells["age"].between(start, stop, "left")]
+        pieces = int(np.clip(np.sqrt(band["clicks"].sum() / 1000), 1 + (stop == edges[-1]), 8))
+        # Beyond the last band's 97%, too little is seen to follow a curve.
+        shares = np.r_[np.arange(1, pieces) / pieces, [0.97] * int(stop == edges[-1])]
+        if len(band):
+            knots += [
+                ages[np.searchsorted(ages, start)],
+                *_quantiles(band, "age", shares, "impressions"),
+            ]
+    return np.unique(knots)
+
+
 def _knots(cells: pd.DataFrame, edges: Array) -> dict[str, Array]:
-    """Age bends at each band's start, and in the last band, where a late fall would be missed."""
-    ages = np.unique(cells["age"])
-    old = cells[cells["age"] >= edges[-2]]
-    last = _quantiles(old, "age", np.array(0.97), "impressions")  # beyond, too little is seen
-    late = np.r_[_quantiles(old, "age", np.array([0.5])), last]
     moments = int(np.clip(cells["clicks"].sum() // CLICKS_A_KNOT, 2, PERIODS // 2))
     times = _quantiles(cells, "time", np.linspace(0, 1, moments))
     periods = cells.groupby("period")["time"].transform("mean").groupby(cells["time"]).first()
     slots = 4 * cells["position"].unique()
     knots = {
-        "age": np.unique(np.r_[ages[np.searchsorted(ages, edges[:-1])], late]),
+        "age": _age_knots(cells, edges),
         "position": np.unique(np.r_[np.floor(slots), np.ceil(slots)]) / 4,
         "hour": np.unique(cells["hour"]).astype(float),
         "time": np.unique(periods[times]),
@@ -83,19 +102,21 @@ def fit_to(cells: pd.DataFrame, edges: Array, factors: tuple[str, ...] = ()) -> 
     every = int(np.ceil(max(len(cells) / MOST_CELLS, len(names) / MOST_ITEMS)))
     some = cells[item % max(1, min(every, len(names) // 50)) == 0]
     some = some if some["clicks"].sum() >= LEAST_CLICKS * every else cells
-    knots = _knots(some, edges[(edges <= some["age"].max()) | (edges == edges[-1])])
+    knots = _knots(some, edges)
     return model.fit(some, {k: knots[k] for k in knots if k in ("age", *(factors or knots))})
 
 
 def confounder(fitted: model.Fit) -> str | None:
     """The first factor that leaves the fall with age unmeasurable, as each is added in turn."""
-    ages, kept = len(fitted.knots["age"]), np.zeros(0, int)
+    ages, kept, variances = len(fitted.knots["age"]), np.zeros(0, int), []
     for factor in fitted.knots:
         kept = np.r_[kept, fitted.part(factor)]
         fall = np.zeros(len(kept))
-        fall[0], fall[max(1, ages - 2)] = -1, 1  # the last knot rests on few clicks
-        if fall @ np.linalg.solve(fitted.curvature[np.ix_(kept, kept)], fall) > HOPELESS**2:
-            return "clicks" if factor == "age" else factor
+        fall[max(ages - 2, ages // 2)] += 1  # the last knot rests on few clicks
+        fall[0] -= 1
+        variances.append(fall @ np.linalg.solve(fitted.curvature[np.ix_(kept, kept)], fall))
+        if variances[-1] > HOPELESS**2 + 2 * variances[0]:
+            return factor
     return None
 
 
@@ -172,7 +193,7 @@ def ageing(log: Log) -> Ageing:
     arrived = ~log.there_at_start
     enough_arrive = np.sum(log.clicks[arrived] > 0) >= LEAST_ITEMS
     cells = log.cells[arrived[log.cells["item"]]] if enough_arrive else log.cells
-    edges = _bands(cells, log.life.max())
+    edges = _bands(cells, log.life[cells["item"]].max())
     band, bands = np.searchsorted(edges[1:-1], cells["age"], side="right"), len(edges) - 1
     clicks, shown = (np.bincount(band, cells[name], bands) for name in ("clicks", "impressions"))
     plain = Ageing(edges, clicks, shown, _overall(cells, band, bands), [UNKNOWN] * bands)

@@ -14,7 +14,7 @@ from driftbandits.engine.results import Results
 from driftbandits.engine.workers import Resources
 from driftbandits.errors import InputError, unknown
 from driftbandits.logs import describe, model
-from driftbandits.logs.ageing import ageing, fit_to
+from driftbandits.logs.ageing import LEAST_CLICKS, ageing, confounder, fit_to
 from driftbandits.logs.example import EXAMPLES
 from driftbandits.logs.likely import Site, likely_site
 from driftbandits.logs.reading.read import LogOptions, read_log
@@ -48,7 +48,9 @@ class ClickLog:
         self.sample = pd.DataFrame(log.first_rows, columns=list(log.columns.values()))
         self.reading, self.overview = log.reading, describe.overview(log)
         self.half_life, self.trend = describe.half_life(log, by_age), describe.trend(log, by_age)
-        self.why_no_race = describe.why_no_ranking(log, by_age)
+        self.why_no_race = describe.too_small(log)
+        if not self.why_no_race and not self._tells_position_apart():
+            self.why_no_race = describe.UNPLACED
 
     @classmethod
     def of(cls, rows: pd.DataFrame, **options: Any) -> Self:
@@ -90,6 +92,13 @@ class ClickLog:
         """A race needs each item's rate, but not to know whether age or the clock has moved it."""
         return self.ageing.fit or fit_to(self.log.cells, self.ageing.edges, ("position",))
 
+    def _tells_position_apart(self) -> bool:
+        """From the item, which must be seen in several; and from its age."""
+        clicks = self.log.cells.groupby(["item", "position"])["clicks"].sum()
+        moved = clicks.sum() - clicks.groupby("item").max().sum()
+        confounded = "position" in (self.ageing.obstacle, confounder(self._fit))
+        return "position" not in self._fit.knots or (moved >= LEAST_CLICKS and not confounded)
+
     def site(self, horizon: int | None = None) -> Site:
         """The world of the race, and what the site's own choices earn in it."""
         if self.why_no_race:
@@ -123,5 +132,6 @@ class ClickLog:
         """
         advice = Advice(results, self.site(results.world.horizon).earned, seed, resources)
         placed = "position" in self._fit.knots
-        baseline = "what the site put in its top slot" if placed else "what the site showed"
+        top = f"what the site put in its top slot ({show(repr(self.log.top[:40]))})"
+        baseline = top if placed else "what the site showed"
         return f"{advice.worth(baseline)}\n\n{advice.choice(show)}"

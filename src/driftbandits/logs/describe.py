@@ -9,8 +9,10 @@ from driftbandits.words import count, listed
 
 RATES = ("age_from", "age_to", "rate", "relative", "low", "high")
 FACTORS = {"position": "position", "hour": "the hour of the day", "time": "the calendar"}
+UNPLACED = "No policy is ranked, as the log does not show how an item would do in another position."
 OBSTACLES = {
-    "clicks": f"Too few clicks to judge a trend with age: it takes at least {LEAST_CLICKS}.",
+    "clicks": f"Too few clicks to judge a trend with age: it takes {LEAST_CLICKS} on items "
+    "that arrive during the log.",
     "items": f"Too few items to judge a trend with age: it takes {LEAST_ITEMS} with clicks.",
     "ages": "The log has too few ages with clicks to show a trend with age.",
     "arrivals": f"Age cannot be told from the calendar in this log, as fewer than {LEAST_ITEMS} items "
@@ -77,12 +79,14 @@ def half_life(log: Log, by_age: Ageing) -> str:
     size, unit = age_unit(log, by_age.half_life.mean)
     oldest, peak = by_age.within[-1], by_age.within[by_age.peak]
     followed = _figure(by_age.followed / size)
-    if oldest.high >= peak.low:
+    if oldest.high >= peak.low and by_age.half_life.high == np.inf:
         if by_age.peak or oldest.low > 1:
             return "Items have no half-life: their click rates rise with age."
+        if (lowest := min(by_age.within)).high < 0.9:
+            return f"Items fade to {lowest:.2f} times their first click rate, and then recover."
         if oldest.low < 0.5:
             return "The log is too thin to say whether items have a half-life."
-        return f"Items have no half-life: they show no measurable fading in {followed} {unit}."
+        return f"No half-life was found: items show no measurable fading in {followed} {unit}."
     mean, low, high = (
         _figure(each / size) if each < np.inf else f"over {followed}"
         for each in by_age.half_life[:3]
@@ -111,7 +115,7 @@ def trend(log: Log, by_age: Ageing) -> str:
     )
 
 
-def why_no_ranking(log: Log, by_age: Ageing) -> str | None:
+def too_small(log: Log) -> str | None:
     """With too few clicks the curves are mostly noise, and a race would rank policies by it."""
     needed = max(500, 10 * len(log.items))
     if len(log.items) < 2:
@@ -121,6 +125,4 @@ def why_no_ranking(log: Log, by_age: Ageing) -> str | None:
             f"Too few clicks to rank policies: the log has {log.clicks.sum():,.0f}, and "
             f"{len(log.items):,} items need at least {needed:,}."
         )
-    if by_age.obstacle == "position":
-        return "No policy is ranked, as the log does not show how an item would do in another position."
     return None

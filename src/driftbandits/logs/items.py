@@ -9,10 +9,14 @@ from driftbandits.policy import Array
 OWN = 4  # a level, and three waves of age
 
 
-def own_shapes(age: Array, typical_age: float) -> Array:
-    """What an item's own effects multiply: 1, and the slowest waves of a random walk from birth."""
-    progress = np.asarray(age / (age + typical_age))[..., None]
-    return np.where(np.arange(OWN), np.sin(np.pi * (np.arange(OWN) - 0.5) * progress), 1)
+def own_shapes(age: Array, knots: Array, typical_age: float) -> Array:
+    """What an item's own effects multiply: 1, and the slowest waves of a random walk from birth.
+
+    They bend at the shared curve's knots, or all items would use them to mend that curve's faults.
+    """
+    progress = knots / (knots + typical_age)
+    waves = [np.sin(np.pi * (wave - 0.5) * progress) for wave in range(1, OWN)]
+    return np.stack([np.interp(age, knots, each) for each in (progress**0, *waves)], axis=-1)
 
 
 def likely_levels(clicks: Array, due: Array, spread: float) -> Array:

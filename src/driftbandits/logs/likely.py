@@ -37,7 +37,10 @@ def _draw(fitted: model.Fit, cells: pd.DataFrame, ages: Array, rng: Generator) -
     own += np.einsum("ijk,ik->ij", np.linalg.cholesky(covariance), rng.standard_normal(own.shape))
     own[:, 0] -= covariance[:, 0, 0] / 2  # so that the level keeps its mean
     shared = np.interp(ages, fitted.knots["age"], logs[part] - logs[part[0]])
-    return np.exp(shared + np.einsum("ikj,ij->ik", own_shapes(ages, fitted.typical_age), own))
+    return np.exp(
+        shared
+        + np.einsum("ikj,ij->ik", own_shapes(ages, fitted.knots["age"], fitted.typical_age), own)
+    )
 
 
 def _top_shares(cells: pd.DataFrame) -> Array:

@@ -21,6 +21,7 @@ Knots = Mapping[str, Array]
 
 UNDERSMOOTHING = 10  # what is smoothed out of the calendar could pass for age, so smooth less
 RIDGE = 1e-3  # keeps an effect finite where the log has nothing to tell it by
+JUMP = 2.0  # a large step of the log rate between knots of age; it bounds a fall to no clicks
 STEPS = 24
 
 
@@ -40,7 +41,7 @@ class Fit(NamedTuple):
     """The logarithm of each factor at each of its knots, end to end."""
     covariance: Array
     curvature: Array
-    """Of the log likelihood, with the items' own effects solved for and the calendar unsmoothed."""
+    """Of the log likelihood, with the items' own effects solved for and nothing smoothed."""
     spreads: Array
     """The variance among items of each own effect."""
     dispersion: float
@@ -72,7 +73,7 @@ class _Search:
         self.knots, age = knots, cells["age"].to_numpy()
         self.clicks, self.shown = cells["clicks"].to_numpy(), cells["impressions"].to_numpy()
         self.typical_age = float(np.average(age, weights=self.clicks))
-        shapes = own_shapes(age, self.typical_age)
+        shapes = own_shapes(age, knots["age"], self.typical_age)
         self.items = Items(pd.factorize(cells["item"])[0], shapes, np.array([0.3, 0.1, 0.02, 0.01]))
         self.design = sparse.hstack([hats(cells[k].to_numpy(), knots[k]) for k in knots], "csr")
         self.by_knot, self.logs = self.design.T.tocsr(), np.zeros(self.design.shape[1])
@@ -81,6 +82,8 @@ class _Search:
             *(_wobble(at) if k == "time" else 0 * np.diag(at) for k, at in knots.items())
         )
         self.roughness = self.dispersion = 1.0
+        jumps = np.diff(np.eye(len(self.logs))[: len(knots["age"])], axis=0)
+        self.calm = jumps.T @ jumps / JUMP**2
 
     def counts(self) -> tuple[Array, Array]:
         """Clicks and expected clicks, scaled down to scatter as Poisson counts do."""
@@ -98,10 +101,9 @@ class _Search:
             joint.shape
         )
         self.curvature = (self.by_knot @ weighted).toarray() - joint.T @ self.follows + ridge
-        self.covariance = np.linalg.inv(self.curvature + self.wobble / self.roughness)
-        gradient = (
-            self.by_knot @ (clicks - expected) - (ridge + self.wobble / self.roughness) @ self.logs
-        )
+        smoothing = self.wobble / self.roughness + self.calm
+        self.covariance = np.linalg.inv(self.curvature + smoothing)
+        gradient = self.by_knot @ (clicks - expected) - (ridge + smoothing) @ self.logs
         step = self.covariance @ (gradient - joint.T @ own_step.ravel())
         own_step -= (self.follows @ step).reshape(-1, OWN)
         change = self.design @ step + items.heights(own_step)
@@ -168,7 +170,7 @@ def own_effects(fitted: Fit, cells: pd.DataFrame, logs: Array) -> tuple[Array, A
     terms = pd.DataFrame({"clicks": cells["clicks"], "due": due, "age": cells["age"] * due})
     sums = terms.groupby([cells["item"], stage]).sum()
     clicks, due, ages = sums.to_numpy().T / fitted.dispersion
-    shapes = own_shapes(ages / due, fitted.typical_age)
+    shapes = own_shapes(ages / due, fitted.knots["age"], fitted.typical_age)
     items = Items(sums.index.codes[0].astype(int), shapes, fitted.spreads)
     for _ in range(STEPS):
         expected = due * np.exp(items.heights(items.own))

@@ -92,6 +92,7 @@ class Advice:
 
     def worth(self, baseline: str) -> str:
         gain, most = self.gain("reward"), self.gain("reward", "regret")
+        most = most._replace(low=max(most.low, 0))
         change = (
             f"would bring no clear gain over {baseline}: {gain:.1%} in clicks",
             f"would earn {gain:.1%} more clicks than {baseline}",

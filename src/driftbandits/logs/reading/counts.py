@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from driftbandits.logs.reading.source import Database
+from driftbandits.logs.reading.source import Database, one_row
 from driftbandits.policy import Array
 
 PERIODS = 480  # into which the log's span is cut
@@ -23,6 +23,8 @@ class Log:
     in_seconds: bool
     reading: str
     """Plain sentences on what was read and what was left out."""
+    top: str
+    """The best position, as the log names it."""
     items: list[str]
     first: Array
     end: Array
@@ -49,26 +51,33 @@ class Log:
 
 
 def _number_positions(database: Database) -> None:
-    """Make the table `places`. Names and a few slots are ranked; averages get a logarithmic scale."""
+    """Make the table `places`. Slots are ranked by number or, if some have names, by click rate.
+
+    Averages get a logarithmic scale.
+    """
     database.execute(rf"""CREATE TABLE places AS
         WITH seen AS (
             SELECT coalesce(position, '') AS place, sum(k) AS k, sum(n) AS n,
                 try_cast(regexp_extract(replace(place, ',', '.'), '^\d{{1,9}}(\.\d+)?$') AS DOUBLE) AS slot,
                 row_number() OVER (ORDER BY sum(n) DESC, place) > {POSITIONS} AS rare
             FROM log GROUP BY place),
-        scaled AS (SELECT *, round(50 * ln(1 + slot - min(slot) OVER ())) / 50 AS depth FROM seen)
+        scaled AS (SELECT *, round(50 * ln(1 + slot - min(slot) OVER ())) / 50 AS depth,
+            coalesce(sum(n) FILTER (slot IS NULL) OVER (), 0) > sum(n) OVER () / 50 AS named FROM seen)
         SELECT place, CASE
             WHEN count(DISTINCT slot) OVER () > {POSITIONS} THEN coalesce(depth, max(depth) OVER () + 1)
-            ELSE least(dense_rank() OVER (ORDER BY rare, slot, CASE WHEN slot IS NULL THEN -k / n END) - 1,
+            ELSE least(dense_rank() OVER (ORDER BY rare, CASE WHEN named THEN -k / n ELSE slot END) - 1,
                 {POSITIONS}) END AS number
         FROM scaled""")
 
 
 def summed(
     database: Database, start: float, stop: float, moments: int, in_seconds: bool
-) -> tuple[list[str], Array, Array, pd.DataFrame]:
-    """The last four fields of a `Log`, from the table `log` (t, item, position, k, n)."""
-    tick = (stop - start) / (moments - 1)  # a row stands for the time until the next
+) -> tuple[str, list[str], Array, Array, pd.DataFrame]:
+    """The last five fields of a `Log`, from the table `log` (t, item, position, k, n)."""
+    tick = (stop - start) / (moments - 1)  # a row stands for the usual time until the next
+    if moments < 10**5:  # a long pause would stretch the mean, and sorting more would be slow
+        gaps = "SELECT t - lag(t) OVER (ORDER BY t) AS gap FROM (SELECT DISTINCT t FROM log)"
+        [tick] = one_row(database, f"SELECT median(gap) FROM ({gaps})")
     database.execute(f"""CREATE TABLE items AS
         SELECT item, min(t) AS born, max(t) - min(t) + {tick!r}::DOUBLE AS life,
             row_number() OVER (ORDER BY min(t), item) - 1 AS rank
@@ -81,9 +90,10 @@ def summed(
     cells = database.sql(f"""SELECT rank::INT AS item,
             floor({time} / {stop - start + tick!r}::DOUBLE * {PERIODS})::SMALLINT AS period,
             ({hour})::TINYINT AS hour, number::FLOAT AS position,
-            greatest(floor(2 * log2({age} / {life.max()}::DOUBLE)), -18)::TINYINT AS youth,
+            greatest(floor(2 * log2({age} / {life.max()}::DOUBLE)), -32)::TINYINT AS youth,
             sum(n * {time}) / sum(n) AS time, sum(n * {age}) / sum(n) AS age,
             sum(k) AS clicks, sum(n) AS impressions
         FROM log JOIN items USING (item) JOIN places ON place = coalesce(log.position, '')
         GROUP BY ALL ORDER BY ALL""").df()
-    return list(names), born - start, born - start + life, cells.drop(columns="youth")
+    [top] = one_row(database, "SELECT place FROM places ORDER BY number, place")
+    return top, list(names), born - start, born - start + life, cells.drop(columns="youth")

@@ -104,8 +104,8 @@ def read_log(path: Path, options: LogOptions) -> Log:
             raise InputError(f"there are {count:,} items and the limit is {MAX_ARMS:,}; keep fewer")
         if not options.cumulative:  # a total need not be written again until it changes
             values.refuse_missing_zeros(database)
-        names, first, end, cells = summed(database, start, stop, moments, time.in_seconds)
+        top, names, first, end, cells = summed(database, start, stop, moments, time.in_seconds)
     used = ", ".join(f"{name!r} for the {role}" for role, name in read.items())
     opening = f"Columns read: {used}. Times run from {time.show(start)} to {time.show(stop)}."
     reading = " ".join(filter(None, [opening, *notes, *_check_names(names)]))
-    return Log(read, first_rows, time.in_seconds, reading, names, first, end, cells)
+    return Log(read, first_rows, time.in_seconds, reading, top, names, first, end, cells)
