@@ -107,7 +107,7 @@ def test_the_open_bandit_sample_has_too_few_clicks(capsys):
     ],
 )
 def test_a_lead_that_moves_with_the_curves_is_a_tie(monkeypatch, leads, words):
-    regrets = {"A": np.zeros(20), "B": np.tile(leads, 2) + np.repeat([-1, 1], 10)}
+    regrets = {"A": np.zeros(30), "B": np.tile(leads, 3) + np.repeat([-1, 0, 1], 10)}
     race = Results({k: {"regret": 500 + each} for k, each in regrets.items()}, db.NewsWorld())
     monkeypatch.setattr(recommend, "run_worlds", lambda *_: [race])
     assert words in recommend.Advice(race, np.ones(10)).choice()
@@ -115,8 +115,8 @@ def test_a_lead_that_moves_with_the_curves_is_a_tie(monkeypatch, leads, words):
 
 def test_the_luck_of_the_runs_is_not_counted_as_doubt_in_the_curves():
     runs = np.array([49, 51, 49, 51])
-    assert recommend.widened(runs, np.array([0, 40, 100, 140])) == pytest.approx(mean(runs))
-    wider = recommend.widened(runs, np.array([0, 20, 0, 20]))
+    assert recommend.widened(runs, np.array([0, 40, 100, 140, 50, 90])) == pytest.approx(mean(runs))
+    wider = recommend.widened(runs, np.array([0, 20] * 3))
     assert wider.high - 50 == pytest.approx(np.hypot(mean(runs).high - 50, 12.706 * 200**0.5), 1e-4)
 
 

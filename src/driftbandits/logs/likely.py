@@ -28,8 +28,10 @@ def _draw(fitted: model.Fit, cells: pd.DataFrame, ages: Array, rng: Generator) -
 
     The best guess alone would make the items too alike, and so understate what a choice is worth.
     """
-    part = fitted.part("age")
-    falls = np.eye(len(fitted.logs))[part[1:]] - np.eye(len(fitted.logs))[part[0]]
+    part, each = fitted.part("age"), np.eye(len(fitted.logs))
+    falls = np.vstack([np.diff(each[fitted.part(name)], axis=0) for name in ("age", "position")])
+    # An effect that is all but unknown rests on next to no clicks, and a draw of it would be wild.
+    falls = falls[np.einsum("ij,ij->i", falls @ fitted.covariance, falls) < 1]
     joint = fitted.covariance @ falls.T
     root = np.linalg.cholesky(falls @ joint)
     logs = fitted.logs + joint @ np.linalg.solve(root.T, rng.standard_normal(len(falls)))

@@ -18,6 +18,7 @@ from driftbandits.races.typed_grids import edges
 from driftbandits.stats import Estimate, mean
 from driftbandits.words import listed
 
+REPEATS = 3  # runs of each version, to tell its curves from luck
 TUNED = "UCB", "Decaying-UCB", "Discounted UCB", "Gamma-Poisson"
 SEMI_SYNTHETIC = (
     f"The race is semi-synthetic: its runs take turns among {VERSIONS} likely versions of the site."
@@ -44,15 +45,15 @@ def tuned_candidates(
     return [*tuned, "pooled", "forecast"], tuned
 
 
-def widened(values: Array, twice: Array) -> Estimate:
+def widened(values: Array, again: Array) -> Estimate:
     """The mean of some runs, with an interval that allows for not knowing the true site.
 
-    `twice` has two runs of each version. The versions' means vary with their curves, and also by
+    `again` has several runs of each version. The versions' means vary with their curves, and also by
     the luck of their runs, which is taken out.
     """
-    estimate, pairs = mean(values), twice.reshape(2, -1)
-    curves = max(pairs.mean(axis=0).var(ddof=1) - pairs.var(axis=0, ddof=1).mean() / 2, 0)
-    doubt = stats.t.ppf(0.975, pairs.shape[1] - 1) * np.sqrt(curves)
+    estimate, table = mean(values), again.reshape(REPEATS, -1)
+    curves = max(table.mean(axis=0).var(ddof=1) - table.var(axis=0, ddof=1).mean() / REPEATS, 0)
+    doubt = stats.t.ppf(0.975, table.shape[1] - 1) * np.sqrt(curves)
     margin = float(np.hypot((estimate.high - estimate.low) / 2, doubt))
     return Estimate(estimate.mean, estimate.mean - margin, estimate.mean + margin, estimate.n)
 
@@ -69,7 +70,7 @@ class Advice:
         self.again = results
         if self.runs > 1:
             [self.again] = run_worlds(
-                [results.world], list(results), 2 * VERSIONS, seed, False, resources
+                [results.world], list(results), REPEATS * VERSIONS, seed, False, resources
             )
 
     def _measure(self, of: Callable[[Results], Array]) -> Estimate:
