@@ -129,6 +129,27 @@ def paper_two():
     show("Paper 2, every experiment, all cores", took, "s", at_most=30)
 
 
+def steering():
+    for types, horizon in (2, 500), (2, 50_000), (4, 50_000):
+        world = grids.random_worlds(EvolvingWorld(matrix=np.eye(types), horizon=horizon), 1, 0)[0]
+        names = "thompson", "planner", "steering-oracle", "shared-thompson"
+        cost = {name: _whole_runs(world, parse_policy(name, world)) for name in names}
+        where = f"{types} types, n = {horizon:,}"
+        for name in names:
+            show(f"{name}, {where}", cost[name], "ns/round")
+        show(f"Planner ÷ Thompson, {where}", cost["planner"] / cost["thompson"], "x", at_most=5)
+
+
+def _whole_runs(world, policy, runs=20):
+    """Nanoseconds a round, with the making of the policy. The first of the three may compile."""
+
+    def work():
+        for number in range(runs):
+            simulate(world, policy, run=number)
+
+    return min(seconds(work) for _ in range(3)) / runs / world.horizon * 1e9
+
+
 def small_rerun():
     command = [sys.executable, "-m", "driftbandits", "run", "decaying", "--runs", "3"]
     with tempfile.TemporaryDirectory() as folder:
@@ -198,6 +219,7 @@ ALONE = [
     scaling,
     many_articles,
     paper_two,
+    steering,
     small_rerun,
     contest,
     long_log,

@@ -166,7 +166,9 @@ def test_the_command_passes_parameters_and_never_answers_from_the_cache(write):
     assert reward("mine.py:Mine:rates=[0.25,0.25]") == [50, 50]
 
 
-@pytest.mark.parametrize("policy", ["oracle", "greedy-oracle", "optimal", "planner"])
+@pytest.mark.parametrize(
+    "policy", ["oracle", "greedy-oracle", "optimal", "steering-oracle", "planner"]
+)
 def test_a_policy_that_needs_more_than_the_world_gives_refuses_by_name(write, capsys, policy):
     write()
     assert f"{policy} needs" in refusal(capsys, "run", "mine.py:Mine", "--policy", policy)

@@ -2,13 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from helpers import agrees, history
+from helpers import agrees
 from scipy.integrate import solve_ivp
 
 from driftbandits import EvolvingWorld, InputError, run
 from driftbandits.evolving import commitment, mean_field
 from driftbandits.evolving.optimum import expected_reward
-from driftbandits.evolving.planner import Planner
 
 PAPER = EvolvingWorld()
 THREE = EvolvingWorld(matrix=[[0.9, 0.2, 0.5, 0.3], [0.3, 0.4, 0.1, 0.7], [0.2, 0.5, 0.6, 0.4]])
@@ -77,10 +76,9 @@ def test_the_policy_earns_the_optimum_over_a_long_run():
     assert agrees(run(world, ["optimal"], runs=300)["optimal"]["reward"], 38_306, 0.5)
 
 
-@pytest.mark.parametrize("policy", ["optimal", "planner"])
-def test_two_type_policies_refuse_three_types(policy):
-    with pytest.raises(InputError, match="two rows"):
-        run(THREE, [policy])
+def test_the_optimum_refuses_three_types_and_names_its_stand_in():
+    with pytest.raises(InputError, match="two rows, or use steering-oracle"):
+        run(THREE, ["optimal"])
 
 
 def test_commitment_errors_by_hand():
@@ -108,30 +106,6 @@ def test_commitment_errors_agree_with_simulation(p, q):
     for policy, error in exact.items():
         wrong = results[policy]["last_arm"][:, 0].mean()
         assert abs(wrong - error) <= 4 * math.sqrt(error * (1 - error) / runs)
-
-
-@pytest.mark.parametrize("arm_of", [[0, 1], [1, 0], [0, 0], [2, 1]])
-def test_planners_price_is_the_slope_of_the_expected_reward(arm_of):
-    world = EvolvingWorld(
-        matrix=[[0.8, 0.4, 0.6], [0.2, 0.7, 0.3]], horizon=20_000, initial=[0.3, 0.7]
-    )
-    planner = Planner(world.setting())
-    planner.favourite[:], planner.rate[:] = arm_of, world.rates[[0, 1], arm_of]
-    low, high = (expected_reward(world.but(initial=[x, 1 - x]), arm_of) for x in (0.29, 0.31))
-    assert planner.share_price(1) == pytest.approx((high - low) / 0.02, rel=0.03)
-
-
-def test_planner_favours_neither_label():
-    world = PAPER.but(horizon=20_000)
-    mirrored = world.but(matrix=world.rates[::-1, ::-1])
-    one, other = (run(w, ["planner"], runs=200)["planner"] for w in (world, mirrored))
-    assert one["final_share"].mean() > 0.57  # greedy play ends at 0.57
-    assert agrees(one["final_share"] + other["final_share"], 1, 0)
-
-
-def test_planner_does_not_steer_an_audience_that_cannot_move():
-    seen = history(PAPER.but(delta=0), "planner")
-    assert np.mean(seen.arms != seen.user_types) < 0.02
 
 
 def test_repair_by_hand():

@@ -191,7 +191,7 @@ def test_rates_of_exactly_zero_and_one(policy, initial):
 def test_only_oracles_are_given_the_matrix():
     world = EvolvingWorld()
     told = {name for name in EVOLVING if parse_policy(name, world).is_oracle}
-    assert told == {"oracle", "greedy-oracle", "optimal"}
+    assert told == {"oracle", "greedy-oracle", "optimal", "steering-oracle"}
     assert world.setting().matrix is None
 
 

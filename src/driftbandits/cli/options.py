@@ -13,8 +13,8 @@ PROFILES = ("quick", "standard", "paper")
 ROUNDS_A_MINUTE = 250_000
 POLICIES = (
     "random, ucb, exp3s, decaying-ucb, discounted-ucb, sliding-ucb, discounted-thompson, raw-ucb, "
-    "gamma-poisson, d-linucb, pooled, forecast, oracle, greedy-oracle, rec, be, rbae, thompson, optimal, "
-    "planner"
+    "gamma-poisson, d-linucb, pooled, forecast, oracle, greedy-oracle, rec, be, rbae, thompson, "
+    "shared-thompson, optimal, steering-oracle, planner"
 )
 
 NO_SANDBOX = "This guards against mistakes and is no sandbox: an entry can do whatever you can."

@@ -10,6 +10,7 @@ __getattr__ = lazily(
         ".mean_field": """flow greedy_map oracle_map overtaking_round repair_round reward_until
             shares_at""",
         ".optimum": "Optimal expected_reward",
+        ".optimum_of_three": "expected_reward_of_three",
         ".planner": "Planner",
         ".policies": "GreedyOracle",
     },

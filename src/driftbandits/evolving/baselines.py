@@ -1,21 +1,25 @@
 """The two standard learners that paper 2 does not compare with, one copy for each user type."""
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.random import Generator
+from pydantic import Field
 
-from driftbandits.inputs import NonNegative
+from driftbandits.inputs import NonNegative, Number
 from driftbandits.policy import Array, Setting, argmax, never
+
+HeadStart = Annotated[Number, Field(ge=0, le=10**6)]
 
 
 class Counting:
     can_lock = staticmethod(never)
 
-    def __init__(self, setting: Setting) -> None:
-        self.clicks = np.zeros((setting.n_types, setting.n_arms))
-        self.rejections = np.zeros_like(self.clicks)
+    def __init__(self, setting: Setting, head_start: HeadStart = 0.0) -> None:
+        """`head_start` imagines so many showings of each type's own arm, 8 in 9 of them clicked."""
+        own = np.eye(setting.n_types, setting.n_arms) * head_start / 9
+        self.clicks, self.rejections = 8 * own, own
         self.scores = np.zeros(setting.n_arms)
 
     def showings(self, user_type: int, arm: int) -> float:

@@ -57,6 +57,9 @@ LOOKS: dict[str, tuple[str, Any, str]] = {
     "RBAE in turn": (PURPLE, (0, (4, 2)), "v"),
     "Thompson": (SKY, (0, (6, 1)), "^"),
     "Optimal": (BROWN, "-", "*"),
+    "Steering-Oracle": (ORANGE, (0, (8, 2)), "d"),
+    "Thompson with a head start": (PINK, (0, (2, 1)), ">"),
+    "Shared Thompson": (GREEN, (0, (4, 2)), "H"),
     "Planner": (BLACK, "-", "P"),
 }
 SPARE_LOOKS = [

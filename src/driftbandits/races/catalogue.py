@@ -23,6 +23,8 @@ from driftbandits.evolving import policies
 from driftbandits.evolving.baselines import Thompson, UCBByType
 from driftbandits.evolving.optimum import MAX_WORK, Optimal
 from driftbandits.evolving.planner import Planner
+from driftbandits.evolving.prices import SteeringOracle
+from driftbandits.evolving.shared_prior import SharedThompson
 from driftbandits.inputs import Checked, Horizon, Probability, literal
 from driftbandits.marks import is_built_in
 from driftbandits.policy import Setting
@@ -49,8 +51,10 @@ EVOLVING: dict[str, type] = {
     "be": policies.BE,
     "rbae": policies.RBAE,
     "thompson": Thompson,
+    "shared-thompson": SharedThompson,
     "ucb": UCBByType,
     "optimal": Optimal,
+    "steering-oracle": SteeringOracle,
     "planner": Planner,
 }
 POLICY_METHODS = "choose(self, t, user_type, arms, rng)", "update(self, t, user_type, arm, reward)"
@@ -148,8 +152,10 @@ def _check_fit(name: str, cls: type, setting: Setting) -> None:
             f"{name} needs a world that has {', '.join(lacking)}, as the evolving world does; "
             "set them as attributes of your world, or choose another policy"
         )
-    if cls in (Optimal, Planner) and setting.n_types != 2:
-        raise InputError(f"{name} needs two user types; give a matrix with two rows")
+    if cls is Optimal and setting.n_types != 2:
+        raise InputError(
+            "optimal needs two user types; give a matrix with two rows, or use steering-oracle"
+        )
     if cls is Optimal and setting.horizon * setting.n_arms > MAX_WORK:
         raise InputError(f"optimal is limited to horizon × arms = {MAX_WORK:,}; lower the horizon")
 

@@ -33,20 +33,6 @@ EVOLVING_POLICIES = {
     "RBAE": "rbae",
 }
 
-PLANNER_RIVALS = {
-    "Optimal": "optimal",
-    "Greedy-Oracle": "greedy-oracle",
-    "RBAE": "rbae",
-    "Thompson": "thompson",
-    "Planner": "planner",
-}
-PLANNER_ABLATIONS = {
-    "Planner, no caution": "planner:caution=0",
-    "Planner, no doubt": "planner:doubt=0",
-    "Planner, no watch": "planner:watch=0",
-    "Planner, no guard at all": "planner:caution=0,doubt=0,watch=0",
-}
-
 
 def random_worlds(
     like: EvolvingWorld, count: int, seed: int, low: float = 0.0

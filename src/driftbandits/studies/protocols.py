@@ -8,13 +8,9 @@ from typing import Any, NamedTuple
 from driftbandits.decaying.world import NewsWorld
 from driftbandits.engine.results import Results
 from driftbandits.engine.tuning import best_of, flatten, tuning_runs, tuning_seed
-from driftbandits.evolving.learning_bound import neighbour
-from driftbandits.evolving.world import EvolvingWorld
 from driftbandits.logs import news_popularity
-from driftbandits.studies import grids, rivals, unseen
+from driftbandits.studies import grids, rivals, steering, unseen
 from driftbandits.studies.stored_runs import StoredRuns
-
-PLANNER_RUNS, PLANNER_MATRICES = 500, 100
 
 
 class Figure4Point(NamedTuple):
@@ -41,39 +37,6 @@ def figure4(stored: StoredRuns) -> None:
     for horizon in grids.HORIZONS:
         point = figure4_point(stored, NewsWorld(horizon=horizon), runs=20, seed=0)
         stored.results(point.grid.world, point.contenders(), runs=100, seed=0)
-
-
-def planner_trials(
-    stored: StoredRuns, world: EvolvingWorld, runs: int, matrices: int, seed: int
-) -> tuple[Results, list[Results]]:
-    """Planner and its rivals on this world, and on random matrices with a few runs each."""
-    worlds = grids.random_worlds(world, matrices, seed)
-    mixed = [
-        stored.results(each, grids.PLANNER_RIVALS, 4, seed + number)  # their own random numbers
-        for number, each in enumerate(worlds, start=1)
-    ]
-    return stored.results(world, grids.PLANNER_RIVALS | grids.PLANNER_ABLATIONS, runs, seed), mixed
-
-
-def planner_against_rbae(stored: StoredRuns, world: EvolvingWorld, runs: int, seed: int) -> Results:
-    """Four times the runs, for a comparison that is too close to call with fewer."""
-    three = {label: grids.PLANNER_RIVALS[label] for label in ("Optimal", "RBAE", "Planner")}
-    return stored.results(world, three, 4 * runs, seed)
-
-
-def planner_next_door(stored: StoredRuns, world: EvolvingWorld, runs: int, seed: int) -> Results:
-    """The race on this world's neighbour, with random numbers of its own."""
-    field = {label: policy for label, policy in grids.PLANNER_RIVALS.items() if label != "RBAE"}
-    return stored.results(neighbour(world), field, runs, seed + 1)
-
-
-def planner(stored: StoredRuns) -> None:
-    planner_next_door(stored, EvolvingWorld(horizon=50_000), PLANNER_RUNS, seed=0)
-    planner_against_rbae(stored, EvolvingWorld(), PLANNER_RUNS, seed=0)
-    for horizon in 5000, 50_000:
-        planner_trials(
-            stored, EvolvingWorld(horizon=horizon), PLANNER_RUNS, PLANNER_MATRICES, seed=0
-        )
 
 
 def stress(stored: StoredRuns) -> None:
@@ -107,7 +70,7 @@ def real(stored: StoredRuns) -> dict[str, Any]:
 
 STUDIES: dict[str, Any] = {
     "figure4": figure4,
-    "planner": planner,
+    "planner": steering.planner,
     "stress": stress,
     "unseen": unseen_worlds,
     "real": real,
