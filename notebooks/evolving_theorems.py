@@ -190,7 +190,8 @@ nb.say(f"""
 # %% [markdown]
 # ## Where a wrong commitment leads
 #
-# The learners REC, BE and RBAE explore, then commit to a map. What does a wrong one cost, from round 1?
+# The learners REC, BE and RBAE explore, and then commit each type to an arm. Under BE and RBAE a type may
+# die out before it has finished, but otherwise they end on a map. What does a wrong one cost, from round 1?
 #
 # :::{prf:theorem} One mistake is forgiven, and two are not
 # :label: theorem-commitments
@@ -236,8 +237,9 @@ checks["Regret with type 1 wrong"] = nb.within(regret, low, high)
 ceiling = gap * theory.visit_bounds(world, 1)[1]  # at every horizon
 
 # %% tags=["hide-input"]
-forgiven = f"""Show the keener type the wrong arm for ever, and it leaves: expected regret is proved never
-    to pass {ceiling:,.0f} clicks. In {sample}, Oracle's lead over that policy is {behind} clicks."""
+forgiven = f"""Show the keener type the wrong arm for ever, and it leaves. With steps of δ/√t, expected regret
+    is proved never to pass {ceiling:,.0f} clicks, though a run needs {ceiling / gap:,.0f} rounds to be
+    able to lose that many. In {sample}, Oracle's lead over that policy is {behind} clicks."""
 nb.claim(
     "mistake-forgiven",
     "This report",
@@ -366,7 +368,8 @@ nb.say(f"""
 # 1. For RBAE, $e^{-kI}/(4\sqrt k) \le P \le e^{-kI}/2$.
 # 2. For BE, $P \le e^{-kJ(p, q)}$.
 # 3. For RBAE with the arms taken in turn, $P \le e^{-kJ(1-q,\, 1-p)}$.
-# 4. For REC, if the type's share stays at $s$ for the $\tau$ rounds of exploring,
+# 4. REC explores for $\tau$ rounds, so its chance $P$ of the worse arm does depend on the shares. With $s$
+#    the type's first share times $e^{-2\delta\sqrt\tau}$,
 #    $P \le \big(1 - s (\sqrt p - \sqrt q)^2/2\big)^\tau$.
 # :::
 #
@@ -391,8 +394,12 @@ nb.say(f"""
 # *In turn.* The arms are shown equally often, so it errs only if the worse needs at least as many
 # showings as the better for $k$ rejections. That is BE's race at the rates $1 - q > 1 - p$.
 #
-# *REC.* In each round the better arm's lead $L$ in clicks rises by 1 with probability $sp/2$, and falls by
-# 1 with $sq/2$. It errs only if $L \le 0$ in the end, so $P \le \mathbb E\, z^{-L}$. Take $z = \sqrt{p/q}$. ∎
+# *REC.* A round divides a share by at most $1 + \gamma_t \le e^{\gamma_t}$, and the first $\tau$ steps
+# add up to at most $2\delta\sqrt\tau$. So the type's share $x$ is at least $s$ while REC explores. In
+# each round the better arm's lead $L$ in clicks rises by 1 with probability $xp/2$, and falls by 1 with
+# $xq/2$. Take $z = \sqrt{p/q}$. Given the past, a round multiplies the mean of $z^{-L}$ by
+# $1 - x (\sqrt p - \sqrt q)^2/2$, which is largest at $x = s$. REC errs only if $L \le 0$ in the end, so
+# $P \le \mathbb E\, z^{-L}$. ∎
 # :::
 
 
@@ -417,6 +424,7 @@ nb.table("exponents", rows, caption, corner="rates", formats=".5f", settings=[])
 # $(\sqrt p - \sqrt q)^2$. Divide both rates by ten: the first falls a hundredfold and the second tenfold.
 #
 # For the check we take rates of 0.5 and 0.2, and learners that are impatient enough to be seen erring.
+# Only REC's bound depends on the shares, so only its audience moves.
 
 # %%
 still = paper.but(matrix=[[0.5, 0.2], [0.2, 0.5]], delta=0, horizon=500)
@@ -424,8 +432,8 @@ k, tau = math.ceil(1.5 * math.log(still.horizon)), 100
 decay = {label: math.exp(-exponent) for label, exponent in exponents(0.5, 0.2).items()}
 
 
-def error(policy):
-    race = db.run(still, [policy], runs=many // 2, seed=p.seed)
+def error(policy, delta=0):
+    race = db.run(still.but(delta=delta), [policy], runs=many // 2, seed=p.seed)
     return nb.stats.proportion(race[policy]["last_arm"][:, 0] == 1)
 
 
@@ -433,7 +441,10 @@ rbae, bound = error("rbae:beta=1.5"), decay["RBAE"] ** k
 low, high = bound / (4 * math.sqrt(k)), bound / 2
 checks["Error of RBAE"] = nb.within(rbae, low, high)
 checks["Error of BE"] = nb.within(error("be:alpha=1.5"), 0, decay["BE"] ** k)
-checks["Error of REC"] = nb.within(error(f"rec:tau={tau}"), 0, decay["REC"] ** tau)
+exponent = theory.rec_exponent(0.5, 0.2, share=0.5 * math.exp(-2 * paper.delta * math.sqrt(tau)))
+checks["Error of REC"] = nb.within(
+    error(f"rec:tau={tau}", paper.delta), 0, math.exp(-tau * exponent)
+)
 in_turn = error("rbae:draw=alternate,beta=1.5")
 checks["Error of RBAE in turn"] = nb.within(in_turn, 0, decay["RBAE in turn"] ** k)
 nb.say(f"""
@@ -477,7 +488,7 @@ faults = {
     ("Greedy-Oracle loses type 1", "arm 2 for all"): lost([1, 1]),
     ("Error of RBAE", "stop at 1"): error("rbae:beta=0"),
     ("Error of BE", "stop at 1"): error("be:alpha=0.1"),
-    ("Error of REC", "stop at 1"): error("rec:tau=1"),
+    ("Error of REC", "stop at 1"): error("rec:tau=1", paper.delta),
     ("Error of RBAE in turn", "stop at 1"): error("rbae:draw=alternate,beta=0"),
 }
 
@@ -558,7 +569,7 @@ nb.claim(
 # $I_u$ is type $u$'s exponent. So RBAE's regret should be logarithmic if $\beta (I_1 + I_2) \ge 1$.
 #
 # A proof would have to start the maps at the random end of exploring, and allow for a type that dies out
-# before then. We have done neither, and have no bound for REC while the shares move.
+# before then. We have done neither.
 #
 # ## Exercises
 #

@@ -69,7 +69,7 @@ def test_the_chapters_sweep_is_the_packages():
     assert prices == pytest.approx(solved(THREE, 2).prices[:-1])
 
 
-@pytest.mark.parametrize("matrix", [[[0.8, 0.4], [0.2, 0.7]], [[0.3, 0.9], [0.5, 0.4]]])
+@pytest.mark.parametrize("matrix", [[[0.9, 0.4], [0.3, 0.5]], [[0.3, 0.9], [0.5, 0.4]]])
 def test_the_chapters_planner_is_the_packages(matrix):
     world = EvolvingWorld(matrix=matrix, delta=0.1, horizon=1500)
     written = from_cell("evolving_planner", "stages", "sweep", "Planner")
