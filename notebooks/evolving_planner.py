@@ -155,7 +155,7 @@ nb.live(
 )
 
 # %% [markdown]
-# Make the pizza lovers the keenest, and they become the dearest. Raise $\delta$, and all prices shrink,
+# Make the pizza lovers the keenest, and they become the dearest. Raise $\delta$, and early prices converge,
 # because today's audience is sooner replaced. Here is what the prices do to that audience.
 
 # %%
@@ -359,7 +359,7 @@ nb.say(f"""
 # A prior is easy to copy, so it also races with Planner's head start.
 
 # %%
-learners = ["Planner", "Thompson with a head start", "Thompson", "RBAE"]
+learners = ["Planner", "Thompson", "Thompson with a head start", "RBAE"]
 worlds = studies.steering.horizons(short, long.horizon)
 single = {f"n = {world.horizon:,}": trials.learners(world) for world in worlds}
 at_short, at_long = f"n = {short.horizon:,}", f"n = {long.horizon:,}"
@@ -382,20 +382,21 @@ nb.table("shortfall-means", by_horizon.means, caption, corner="rounds")
 # A policy that steers should not pay for it when the run is too short for steering to matter.
 
 # %%
+against_thompson = by_horizon.against("Thompson", "Thompson with a head start")
 nb.claim(
     "planner-beats-thompson",
     "This report",
     "Planner earns more than Thompson sampling, over short runs and long.",
-    test=f"On the chapter's matrix, at {nb.listed(single)}.",
-    evidence=by_horizon.against("Thompson", "Thompson with a head start"),
+    test=f"On the chapter's matrix, at {nb.listed(single)}; against both priors.",
+    evidence=against_thompson,
     shown_in="shortfall-means",
-    comparisons=by_horizon.against("Thompson").wins_all,
+    comparisons=against_thompson.wins_all,
 )
 
 # %% [markdown]
 # Over a long run it should beat even Greedy-Oracle, which has nothing to learn.
 
-# %% tags=["hide-input"]
+# %%
 on_long = f"At {at_long}, on the chapter's matrix."
 nb.claim(
     "planner-beats-oracle",
@@ -426,7 +427,7 @@ def closes(shares):
     }
 
 
-# %% tags=["hide-input"]
+# %%
 nb.claim(
     "planner-closes-42",
     "This report",
@@ -436,7 +437,7 @@ nb.claim(
     **closes({at_long: (close_up, 0.42)}),
 )
 
-# %% tags=["hide-input"]
+# %%
 nb.claim(
     "planner-closes-gap",
     "This report",
@@ -444,14 +445,6 @@ nb.claim(
     test=on_long,
     shown_in="shortfalls",
     **closes({at_long: (close_up, 0.5)}),
-)
-gap = close_up.mean("Greedy-Oracle", "shortfall").mean
-nb.in_brief(
-    f"""Our Planner learns the rates and steers any number of types. At {at_long} it falls
-    {close_up.mean("Planner", "shortfall")} clicks short of the optimum, against {gap:z,.0f} for
-    Greedy-Oracle, which knows the rates and does not steer. {by_horizon.against(*learners[1:3])}""",
-    headline="Can steering be learnt?",
-    about="planner-beats-oracle",
 )
 
 # %% [markdown]
@@ -482,6 +475,29 @@ nb.claim(
     settings=steps,
     **closes({k: (mixed[k], x) for k, x in [("random 3×3", 0.78), ("random 4×4", 0.73)]}),
 )
+
+# %% [markdown]
+# A learner cannot know that two types are tied, so it sometimes steers for a gap that is only noise.
+
+# %%
+nb.claim(
+    "steering-costs-when-tied",
+    "This report",
+    "Where the types are equally keen, Thompson sampling earns more than Planner.",
+    test=f"On the tied matrix, at {at_long}.",
+    evidence=nb.versus(tied, "Thompson", "Planner", "reward"),
+    shown_in="other-matrices",
+    comparisons=nb.record("Thompson", "Planner", tied, "reward").wins_all,
+    settings=steps,
+)
+
+# %% tags=["hide-input"]
+ours, greedy = (close_up.mean(k, "shortfall") for k in ("Planner", "Greedy-Oracle"))
+summary = f"""Our Planner learns the rates and steers any number of types. On one matrix at {at_long} it falls
+    {ours:,.0f} clicks short of the optimum, against {greedy.mean:z,.0f} for Greedy-Oracle, which knows the
+    rates and does not steer. {against_thompson} With equally keen types,
+    {nb.record("Planner", "Thompson", tied, "reward")}"""
+nb.in_brief(summary, headline="Can steering be learnt?", about="planner-beats-oracle")
 
 # %% [markdown]
 # The paper's own learner is the last to compare with, at the shorter horizon.
@@ -519,7 +535,7 @@ caption = "Clicks short of the optimum, on the chapter's matrix and on the tied 
 nb.table("guards", rows, caption, corner="policy")
 
 # %% [markdown]
-# At the defaults, steering is the whole gain of the long run, and none of the short one: there Planner
+# At the defaults, steering is most of the gain of the long run, and none of the short one: there Planner
 # just explores less than Thompson sampling. The head start buys Thompson little, but without it Planner falls
 # into the trap. Caution pays where the types are tied.
 #
@@ -544,6 +560,7 @@ nb.table("guards", rows, caption, corner="policy")
 
 # %%
 learning, floors = evolving.learning_bound, {}
+gap = close_up.mean("Greedy-Oracle", "shortfall").mean
 if "Optimal" in close_up and long.rates.shape == (2, 2) and gap > 1:
     pair = {"our matrix": single[at_long], "its neighbour": trials.next_door(long)}
     for beliefs in p.by_profile([101], [101], [51, 101, 201, 401]):
