@@ -94,7 +94,7 @@
 
   /** From a folder, a browser would show a notebook as raw text, so say where the file is. */
   function nameLocalNotebooks() {
-    for (const link of all(".take-code a[href^='notebooks/']")) {
+    for (const link of all("article a[href^='notebooks/']")) {
       const path = Object.assign(document.createElement("code"), { textContent: link.getAttribute("href") });
       if (location.protocol === "file:") link.replaceWith(`${link.textContent}, in `, path);
     }
