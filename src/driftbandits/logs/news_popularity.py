@@ -39,15 +39,28 @@ def read_gains(path: Path) -> Array:
     return gains
 
 
-def click_curves(gains: Array) -> Array:
+def from_the_past(gains: Array) -> Array:
+    """A mean of each slice and earlier ones, so that no burst shows before it happens.
+
+    The weights are one half of a Gaussian that is twice as wide, and so take in as many slices.
+    """
+    weights = np.exp(-0.5 * (np.arange(gains.shape[1]) / (2 * SMOOTHING)) ** 2)
+    sums = np.zeros_like(gains)
+    for lag, weight in enumerate(weights):
+        sums[:, lag:] += weight * gains[:, : len(weights) - lag]
+    return sums / weights.cumsum()
+
+
+def click_curves(gains: Array, past_only: bool = False) -> Array:
     """The popular articles' gains, smoothed and scaled into click rates."""
-    smooth = gaussian_filter1d(gains[gains.sum(axis=1) >= LEAST_SHARES], SMOOTHING, axis=1)
+    popular = gains[gains.sum(axis=1) >= LEAST_SHARES]
+    smooth = from_the_past(popular) if past_only else gaussian_filter1d(popular, SMOOTHING, axis=1)
     return TOP_RATE * np.minimum(smooth / np.percentile(smooth, 99), 1)
 
 
-def worlds(gains: Array, horizon: int) -> tuple[PoolWorld, PoolWorld]:
+def worlds(gains: Array, horizon: int, past_only: bool = False) -> tuple[PoolWorld, PoolWorld]:
     """A world for tuning and one for scoring, with no article in common."""
-    curves = click_curves(gains)
+    curves = click_curves(gains, past_only)
     return PoolWorld.of(curves[::2], horizon=horizon), PoolWorld.of(curves[1::2], horizon=horizon)
 
 

@@ -11,7 +11,7 @@ from driftbandits.engine.tuning import best_of, flatten, tuning_runs, tuning_see
 from driftbandits.evolving.learning_bound import neighbour
 from driftbandits.evolving.world import EvolvingWorld
 from driftbandits.logs import news_popularity
-from driftbandits.studies import grids, rivals, unseen
+from driftbandits.studies import grids, pools, rivals
 from driftbandits.studies.stored_runs import StoredRuns
 
 PLANNER_RUNS, PLANNER_MATRICES = 500, 100
@@ -87,8 +87,13 @@ def stress(stored: StoredRuns) -> None:
         rivals.ablation(stored, worlds[name], rivals.RUNS, seed=0)
 
 
-def unseen_worlds(stored: StoredRuns) -> None:
-    for world in unseen.worlds(rivals.HORIZON).values():
+def familiar_pools(stored: StoredRuns) -> None:
+    for world in pools.familiar(rivals.HORIZON).values():
+        rivals.with_forecast(stored, world, rivals.RUNS, seed=0)
+
+
+def unseen_pools(stored: StoredRuns) -> None:
+    for world in pools.unseen(rivals.HORIZON).values():
         rivals.with_forecast(stored, world, rivals.RUNS, seed=0)
 
 
@@ -109,7 +114,8 @@ STUDIES: dict[str, Any] = {
     "figure4": figure4,
     "planner": planner,
     "stress": stress,
-    "unseen": unseen_worlds,
+    "pools": familiar_pools,
+    "unseen": unseen_pools,
     "real": real,
 }
 
