@@ -107,7 +107,10 @@ def real(stored: StoredRuns) -> dict[str, Any]:
     tuning, scoring = news_popularity.worlds(gains, rivals.HORIZON)
     rivals.with_forecast(stored, scoring, rivals.REAL_RUNS, 0, tuning)
     rivals.ablation(stored, scoring, rivals.REAL_RUNS, seed=0)
-    return {"digests": [tuning.digest, scoring.digest], "summary": news_popularity.summarise(gains)}
+    past = news_popularity.worlds(gains, rivals.HORIZON, past_only=True)
+    rivals.with_forecast(stored, past[1], rivals.REAL_RUNS, 0, past[0])
+    digests = [world.digest for world in (tuning, scoring, *past)]
+    return {"digests": digests, "summary": news_popularity.summarise(gains)}
 
 
 STUDIES: dict[str, Any] = {

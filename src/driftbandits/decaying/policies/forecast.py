@@ -9,6 +9,8 @@ from driftbandits.decaying.policies.trend import TIME_SCALE, TIME_SCALE_SHARE, T
 from driftbandits.policy import Array, OfferAware, Setting, argmax
 
 FIRST_FIT, GROWTH = 200, 1.4
+# Standard deviations of optimism, per √hope. Where nothing changes, a find pays for longer.
+BOLDNESS, BOLDER_IF_STATIC = 0.5, 0.3
 
 
 class Forecast(Trends, OfferAware):
@@ -23,41 +25,44 @@ class Forecast(Trends, OfferAware):
         OfferAware.__init__(self, setting)
         self.settings[TIME_SCALE] = math.log(10 * TIME_SCALE_SHARE * FIRST_FIT)
         self.restart()
-        self.refresh_at, self.fit_at = 0, float(FIRST_FIT)
+        self.refreshed_at, self.refresh_at, self.fit_at = 1, 0, float(FIRST_FIT)
         self.birth = np.zeros(K, np.int64)
-        self.new_pulls, self.new_clicks, self.new_ages = np.zeros(K), np.zeros(K), np.zeros(K)
+        self.new_pulls, self.new_clicks = np.zeros(K), np.zeros(K)
         # Between refreshes, each forecast is summed up as so many clicks in so many showings.
         self.as_clicks, self.as_pulls, self.scores = np.zeros(K), np.zeros(K), np.zeros(K)
         self.leader, self.runner_up = 0, math.inf
         self.clicks = self.articles = 0
-        self.hope = 0.0
+        self.hope = self.boldness = 0.0
 
     def learn(self, t: int) -> None:
+        # Not the mean round of the showings: that comes later for a batch that was lucky.
+        middle = (self.refreshed_at + t - 1) / 2
         for arm in self.offer[: self.on_offer]:
             pulls = self.new_pulls[arm]
             if pulls:
-                self.record(arm, self.new_ages[arm] / pulls, pulls, self.new_clicks[arm])
-                self.new_pulls[arm] = self.new_clicks[arm] = self.new_ages[arm] = 0
+                self.record(arm, middle - self.birth[arm], pulls, self.new_clicks[arm])
+                self.new_pulls[arm] = self.new_clicks[arm] = 0
         if t >= self.fit_at:
             self.refit(t)
             self.fit_at = GROWTH * t
+        self.weigh()
 
     def predict(self, t: int, arms: Array) -> None:
         period = max(1, int(math.sqrt(t) / 2))
-        self.refresh_at, self.runner_up = t + period, math.inf
+        self.refreshed_at, self.refresh_at, self.runner_up = t, t + period, math.inf
         # The more clicks an article earns here, the more it is worth to find a good one.
         self.hope = math.log(2 + self.clicks / max(self.articles, 1))
+        self.boldness = BOLDNESS + BOLDER_IF_STATIC * self.weights[-1]
         for arm in arms:
             if self.birth[arm] == 0:
                 self.birth[arm] = t
                 self.articles += 1
             age = t - self.birth[arm] + period / 2
-            x, _, variance, _, _, _ = self.ahead(arm, age)
-            self.as_clicks[arm], self.as_pulls[arm] = self.as_counts(x, variance, self.height(age))
+            self.as_clicks[arm], self.as_pulls[arm] = self.blend(arm, age)
             self.score(arm)
 
     def score(self, arm: int) -> None:
-        bonus = (math.sqrt(self.hope * self.as_clicks[arm]) + self.hope) / 2
+        bonus = self.boldness * math.sqrt(self.hope * self.as_clicks[arm]) + self.hope / 2
         self.scores[arm] = (self.as_clicks[arm] + bonus) / self.as_pulls[arm]
 
     def choose(self, t: int, user_type: int, arms: Array, rng: Generator) -> int:
@@ -76,7 +81,6 @@ class Forecast(Trends, OfferAware):
         self.clicks += reward
         self.new_pulls[arm] += 1
         self.new_clicks[arm] += reward
-        self.new_ages[arm] += t - self.birth[arm]
         self.as_pulls[arm] += 1
         self.as_clicks[arm] += reward
         self.score(arm)
