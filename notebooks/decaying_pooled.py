@@ -7,7 +7,7 @@
 # will tire, and how often it will surprise. Decaying-UCB starts every article from nothing, and makes up
 # for it with a multiplier that must be tuned for each site. Forecast learns the editor's experience from
 # the clicks. It is this report's own policy. It has nothing to tune, is told neither the horizon nor the
-# world's time scale, and has **no proved bound**.
+# world's time scale, and has **no proved bound**. We build it in four steps, starting from one article.
 
 # %%
 import numpy as np
@@ -31,7 +31,7 @@ stored, worlds, run_count, too_short = studies.eight_worlds(p, checked=rivals.OU
 paper, real = worlds[rivals.PAPER], studies.real_curves(p)
 
 # %% [markdown]
-# ## One article: follow the trend
+# ## Step 1: follow one article's trend
 #
 # Start from the typical article, whose click rate is $g(\text{age})^2$. The curve $g$ is shared by all. (We
 # model the rate's square root, because the noise in the square root of a count hardly depends on the count.)
@@ -88,110 +88,214 @@ print(f"rate {rate:.3f}, level {x:.2f}, slope {s:.2f}")
 
 # %% [markdown]
 # The surprise was upward, so the filter now expects a faster rise. An average of past clicks never does
-# that, however fast it forgets. Here is the whole filter, on a story that fades and is then revived.
+# that, however fast it forgets. The package's `Trends` repeats this turn, with the pulls and the noise. Try
+# it on a story that fades and is then revived.
 
 # %%
-ages = np.arange(0, 20_000, 200)
-truth = 0.1 * np.exp(-ages / 3000) + 0.08 * np.exp(-(((ages - 12_000) / 2000) ** 2))
-clicks = np.random.default_rng(p.seed).binomial(200, truth)
+ages, rng = np.arange(0, 20_000, 200), np.random.default_rng(p.seed)
+revived = 0.1 * np.exp(-ages / 3000) + 0.08 * np.exp(-(((ages - 12_000) / 2000) ** 2))
 
-model = trend.Trends(n_arms=1)
-model.settings[trend.TIME_SCALE] = np.log(2000)  # τ, by hand for now
-model.settings[trend.POWER] = 1  # a pace that does not slow
-model.restart()
-forecasts = []
-for age, count in zip(ages, clicks, strict=True):
-    level, _, variance, *_ = model.ahead(0, age)  # predict
-    forecasts.append(model.as_counts(level, variance, model.height(age)))
-    model.absorb(0, age, 200, count)  # correct
+
+def follow(clicks):
+    """Before each batch of 200 showings: the first filter's k and N, and every filter's weight."""
+    model, forecasts, weights = trend.Trends(n_arms=1), [], []
+    model.settings[trend.TIME_SCALE] = np.log(2000)  # τ, by hand for now
+    model.settings[trend.POWER] = 1  # a pace that does not slow
+    model.settings[trend.BIRTH_VARIANCE] = np.log(0.02)
+    model.restart()
+    for age, count in zip(ages, clicks, strict=True):
+        level, _, variance, *_ = model.ahead(0, 0, age)  # predict
+        forecasts.append(model.as_counts(level, variance, model.height(0, age)))  # count
+        weights.append(model.weights.copy())
+        model.record(0, age, 200, count)  # correct
+        model.weigh()
+    return np.transpose(forecasts), np.transpose(weights)
+
+
+clicks = rng.binomial(200, revived)
+(k, N), weights = follow(clicks)
+window = np.array([np.nan, *(clicks[max(0, i - 10) : i].mean() / 200 for i in range(1, len(ages)))])
 
 # %% tags=["hide-input"]
-k, N = np.transpose(forecasts)
-window = [np.nan, *(clicks[max(0, i - 10) : i].mean() / 200 for i in range(1, len(ages)))]
-ax = nb.plots.figure(height=3)
-nb.plots.line(ax, ages, truth, color=nb.plots.BLACK, linestyle=":", label="truth")
+ax, low = nb.plots.figure(height=3), np.maximum(k - np.sqrt(k), 0)
+nb.plots.line(ax, ages, revived, color=nb.plots.BLACK, linestyle=":", label="truth")
 nb.plots.line(ax, ages, window, color=nb.plots.BROWN, linestyle="--", label="last 10 batches")
 nb.plots.line(ax, ages, k / N, color=nb.plots.BLUE, label="the filter")
-ax.fill_between(ages, (k - np.sqrt(k)) / N, (k + np.sqrt(k)) / N, color=nb.plots.BLUE, alpha=0.2)
-ax.set(xlabel="age (rounds)", ylabel="click rate", ylim=(0, 0.14))
+ax.fill_between(ages, low / N, (k + np.sqrt(k)) / N, color=nb.plots.BLUE, alpha=0.2)
+ax.set(xlabel="age (rounds)", ylabel="click rate", ylim=(0, None))
 nb.plots.short_ticks(ax.xaxis)
 nb.plots.legend(ax)
-errors = [np.sqrt(np.mean((each[1:] - truth[1:]) ** 2)) for each in (k / N, np.array(window))]
-nb.show(
-    ax,
-    "one-trend",
-    f"""An average runs behind a trend. Each line foretells the next batch of 200 showings; the band is
-    one standard deviation. The filter's typical error in the click rate is {errors[0]:.3f} here, and the
-    window's is {errors[1]:.3f}.""",
-    alt="A click rate that falls and revives, with the filter's forecast and a lagging average.",
-    settings=[],
+caption = "Two forecasts of each next batch of 200 showings. The band is one standard deviation."
+alt = "A click rate that falls and revives, with the filter's forecast and a lagging average."
+nb.show(ax, "one-trend", caption, alt=alt, settings=[])
+
+# %%
+ours, average = (np.sqrt(np.mean((each - revived)[1:] ** 2)) for each in (k / N, window))
+nb.say(
+    f"The filter's typical error in the rate is {ours:.3f} here, and the average's is {average:.3f}."
 )
 
 # %% [markdown]
-# ## All the articles: fit the filter
+# ## Step 2: let several filters compete
 #
-# The filter has settings: the curve $g$, the time scale $\tau$ and how the pace slows, the pulls $\kappa$
-# and $\rho$, the slope's size, and how much articles differ at birth. We could tune them by regret, but that
-# takes many runs of a site that has only one. Instead, notice that the filter makes a prediction before
-# every batch, and so gives a probability to the clicks that came. **Choose the settings that would have
-# predicted the site's own clicks best.** This is *empirical Bayes*, and every article adds to the evidence.
+# That filter expects change. Where there is none it keeps doubting what it knows, and a policy pays for
+# doubt with showings. So run five filters. Their clocks go at 1, 1/4, 1/16 and 1/64 of the pace, and the
+# fifth is *static*: for it, neither $x$ nor $g$ ever moves.
+#
+# Before a batch of $n$ showings, filter $f$ has its own $k$ and $N$. They give the $c$ clicks that then come
+# a negative binomial chance, and Bayes' rule weighs each filter by the product of its chances:
+#
+# $$
+# P_f(c) = \frac{\Gamma(k + c)}{\Gamma(k)\,c!} \Big(\frac{N}{N + n}\Big)^k \Big(\frac{n}{N + n}\Big)^c,
+# \qquad w_f \propto \prod_{\text{batches}} P_f(c).
+# $$
+#
+# Here are the weights for our story, and for one whose rate stays at 0.05.
+
+# %%
+_, steady_weights = follow(rng.binomial(200, 0.05, len(ages)))
+
+# %% tags=["hide-input"]
+axes = nb.plots.figure(1, 2, height=3, sharey=True)
+paces, dashes = ["pace 1", "1/4", "1/16", "1/64", "static"], ["-", "--", "-.", ":", "-"]
+colours = nb.plots.BLUE, nb.plots.GREEN, nb.plots.ORANGE, nb.plots.PURPLE, nb.plots.BLACK
+for ax, title, rows in zip(axes, ["revived", "steady"], [weights, steady_weights], strict=True):
+    for row, pace, colour, dash in zip(rows, paces, colours, dashes, strict=True):
+        nb.plots.line(ax, ages, row, color=colour, linestyle=dash, label=pace)
+    ax.set(title=title, xlabel="age (rounds)")
+    nb.plots.short_ticks(ax.xaxis)
+axes[0].set(ylabel="weight")
+nb.plots.legend(axes[0])
+caption = "The five filters' weights as one article's batches come in, for two stories."
+alt = "Five weights against age, for a revived story and for a steady one."
+nb.show(axes[0], "filter-weights", caption, alt=alt, settings=[])
+
+# %% [markdown]
+# One article says little about slow change, but a site's articles all share these weights. The forecast is
+# the weighted mean $m$. Its variance $v$ is the filters' own *plus their disagreement*, and once more
+# $N = m/v$. Take two filters of equal weight, each as sure as 100 showings would make it.
+
+# %%
+rates = np.array([0.02, 0.08])
+m, v = rates.mean(), np.mean(rates / 100) + rates.var()
+print(f"rate {m:.2f}, as if from only {m / v:.0f} showings")
+
+# %% [markdown]
+# ## Step 3: learn the settings from all the articles
+#
+# The filters share their settings: the curve $g$, the time scale $\tau$ and how the pace slows, the pulls
+# $\kappa$ and $\rho$, the slope's size, and how much articles differ at birth. We could tune them by regret,
+# but that takes many runs of a site that has only one. The chances $P_f(c)$ offer another way. **Choose the
+# settings with which the first filter would have predicted the site's own clicks best.** This is *empirical
+# Bayes*, and every article adds to the evidence. The fit starts from a prior that we chose, which the clicks
+# can overrule.
+#
+# A batch needs an age, and there is a trap. An article that is clicked stays on show, so a lucky batch's
+# showings come later than an unlucky one's. Date batches by their showings, and the youngest are the unlucky
+# ones: articles seem to be born dull. So we date each by the middle of its period.
+#
+# ## Step 4: be optimistic
 #
 # :::{prf:algorithm} Forecast
 # :label: algorithm-forecast
 # :nonumber:
 # In round $t$:
 #
-# 1. Every $\sqrt t / 2$ rounds, and when an article arrives or leaves, correct each article's filter by its
-#    new clicks. Then predict its rate, as $k$ clicks in $N$ showings.
+# 1. Every $\sqrt t / 2$ rounds, and when an article arrives or leaves, correct each article's filters by its
+#    new clicks, and weigh them again. Then predict its rate, as $k$ clicks in $N$ showings.
 # 2. Whenever $t$ has grown by 40%, take one Newton step towards the settings that best predict the batches
 #    so far, and filter them all again.
-# 3. Show the article with the largest $\big(k + \tfrac12\sqrt{kL} + \tfrac12 L\big) / N$, and add the outcome
-#    to its $k$ and $N$. Here $L = \log(2 + \text{clicks per article so far})$.
+# 3. Show the article with the largest $\big(k + b\sqrt{kL} + \tfrac12 L\big) / N$, and add the outcome to its
+#    $k$ and $N$. Here $L = \log(2 + \text{clicks per article so far})$ and $b = 0.5 + 0.3\,w_\text{static}$.
 # :::
 #
-# The index counts clicks, so it serves whether rates are near 1% or 10%, and it explores more where a good
-# article is worth more. The fit starts from a prior on the settings, which we chose during development; it
-# guesses that $\tau$ is a twentieth of the rounds so far. The site's clicks can overrule it.
-#
-# ### What it learns
-#
-# Let Forecast play one run with each of three decay curves, and then look inside it.
+# The index counts clicks, so it serves whether rates are near 1% or 10%. It explores more where a good
+# article is worth more: on a busy site, and where a find lasts.
+
 
 # %%
-rounds, trained = min(paper.horizon, 10**6), {}
+class PlainForecast:
+    def __init__(self, setting):
+        self.model, self.birth = trend.Trends(setting.n_arms), {}
+        self.model.settings[trend.TIME_SCALE] = np.log(100)
+        self.model.restart()
+        self.k, self.N, self.shown, self.clicked = np.zeros((4, setting.n_arms))
+        self.offer, self.since, self.until, self.fit_at, self.clicks = [], 1, 0, 200, 0
+
+    def refresh(self, t, arms):
+        for i in np.flatnonzero(self.shown):  # line 1: correct
+            age = (self.since + t - 1) / 2 - self.birth[i]
+            self.model.record(i, age, self.shown[i], self.clicked[i])
+        self.shown[:] = self.clicked[:] = 0
+        if t >= self.fit_at:  # line 2
+            self.model.refit(t)
+            self.fit_at = 1.4 * t
+        self.model.weigh()
+        self.offer, self.since, self.until = list(arms), t, t + max(1, int(np.sqrt(t) / 2))
+        self.L = np.log(2 + self.clicks / max(len(self.birth), 1))
+        for i in arms:  # line 1: predict
+            age = (t + self.until) / 2 - self.birth.setdefault(i, t)
+            self.k[i], self.N[i] = self.model.blend(i, age)
+
+    def choose(self, t, user_type, arms, rng):  # line 3
+        if t >= self.until or list(arms) != self.offer:
+            self.refresh(t, arms)
+        k, b = self.k[arms], 0.5 + 0.3 * self.model.weights[-1]
+        index = (k + (b * np.sqrt(k * self.L) + self.L / 2)) / self.N[arms]
+        best = arms[index == index.max()]
+        return best[int(rng.random() * len(best))] if len(best) > 1 else best[0]
+
+    def update(self, t, user_type, arm, reward):
+        self.k[arm], self.N[arm] = self.k[arm] + reward, self.N[arm] + 1
+        self.clicked[arm], self.shown[arm] = self.clicked[arm] + reward, self.shown[arm] + 1
+        self.clicks += reward
+
+
+# %% [markdown]
+# The package's version only saves time. On a short day the two should lose exactly the same clicks.
+
+# %%
+day = db.NewsWorld(horizon=600, arms=6, initial_arms=3, max_ctr=0.5)
+plain = studies.simulate(day, PlainForecast, p.seed, call=studies.plainly)["regret_curve"]
+fast = studies.simulate(day, decaying.Forecast, p.seed)["regret_curve"]
+assert np.allclose(plain, fast)
+print(f"regret {plain[-1]:.3f} as written here, and {fast[-1]:.3f} from the package")
+
+# %% [markdown]
+# ### What it learns
+#
+# Let Forecast play one run with each of three decay curves; it is given no list of shapes. Then ask what it
+# expects of an article that it has never shown.
+
+# %%
+rounds, shares, curves = min(paper.horizon, 10**6), np.linspace(0, 0.1, 60), {}
 for shape in "sqrt", "exponential", "rise-fall":
     world = db.NewsWorld(horizon=rounds, shape=shape)
-    articles, policy = world.drawn(p.seed, 0), decaying.Forecast(world.setting())
-    studies.simulate(world, lambda setting, made=policy: made, p.seed, 0)
-    trained[shape] = articles, policy
+    site, policy = world.drawn(p.seed, 0), decaying.Forecast(world.setting())
+    studies.simulate(world, lambda setting, made=policy: made, p.seed)
+    policy.restart()  # forget each article, and keep the settings and the weights
+    expected = [np.divide(*policy.blend(0, age)) for age in shares * rounds]
+    true = [[site.rate(t + age, 0, i) for age in shares * rounds] for i, t in enumerate(site.birth)]
+    curves[shape] = np.array(expected), np.mean(true, axis=0)
 
 # %% tags=["hide-input"]
-ax, shares = nb.plots.figure(height=3), np.linspace(0, 0.1, 60)
-colours = nb.plots.BLUE, nb.plots.ORANGE, nb.plots.GREEN
-misses = []
-for (shape, (articles, policy)), colour in zip(trained.items(), colours, strict=True):
-    expected, average = [], []
-    policy.restart()  # forget each article, and keep the settings
-    for age in shares * rounds:
-        level, _, variance, *_ = policy.ahead(0, age)
-        expected.append(np.divide(*policy.as_counts(level, variance, policy.height(age))))
-        average.append(
-            np.mean([articles.rate(t + age, 0, i) for i, t in enumerate(articles.birth)])
-        )
+ax = nb.plots.figure(height=3)
+for (shape, (expected, true)), colour in zip(curves.items(), colours, strict=False):
     nb.plots.line(ax, shares, expected, color=colour, label=shape)
-    nb.plots.line(ax, shares, average, color=colour, linestyle=":")
-    misses.append(np.mean(np.abs(np.subtract(expected, average))))
+    nb.plots.line(ax, shares, true, color=colour, linestyle=":")
 ax.set(xlabel="age ÷ horizon", ylabel="click rate", ylim=(0, None))
 nb.plots.legend(ax)
-nb.show(
-    ax,
-    "learnt-prior",
-    f"""What Forecast expects of an article that it has never shown (solid), beside the true average
-    (dotted), after one run with n = {rounds:,}. It was given no list of shapes. The worst of the
-    three is off by {max(misses):.3f} in click rate, on average.""",
-    alt="Learnt and true average click rates against age, for three decay curves.",
-    settings="horizon",
-)
+caption = f"""What Forecast expects of an article that it has never shown (solid), beside the true average
+    (dotted), after one run with n = {rounds:,}."""
+alt = "Learnt and true average click rates against age, for three decay curves."
+nb.show(ax, "learnt-prior", caption, alt=alt, settings="horizon")
+
+# %%
+errors = np.array([np.abs(expected - true) for expected, true in curves.values()])
+nb.say(f"""
+    The worst of the three is off by {errors.mean(axis=1).max():.3f} in click rate on average, and the
+    worst at birth by {errors[:, 0].max():.3f}.
+""")
 
 # %% [markdown]
 # ## Pooled, a simpler relative
@@ -199,29 +303,51 @@ nb.show(
 # Pooled, our other policy, follows no trend. It gives each article a fixed level with a Gamma prior, times
 # one of 96 listed curves: six shapes at 16 time scales. It weighs the curves by the article's clicks, and
 # refits the prior to all the articles. The level may also drift, by as much as predicts best. Pooled must be
-# told the horizon, and its list holds, or nearly holds, the shape of each of the eight worlds below.
+# told the horizon, and its list holds, or nearly holds, the shape of each of the
+# [eight worlds](decaying_stress.ipynb).
 #
-# ## Results
+# ## The races
 #
-# We developed both on seed 900, in most of the [eight worlds](decaying_stress.ipynb) and on the
-# [real curves'](decaying_real.ipynb) *tuning* half. The default results use other seeds and the scoring half.
-# Only after Forecast was frozen did we write three more worlds, marked with a star:
+# A policy looks good in the worlds that it was developed in, so we count those apart. Forecast's *familiar*
+# worlds are the eight, the [real curves](decaying_real.ipynb), and three more:
 #
 # - **daily cycles**: articles fade over two days, and each one's readers wake and sleep at their own hours;
 # - **revivals**: half of the articles jump up again without warning;
 # - **no decay**: articles arrive, and never change or leave.
 #
-# Every rival is tuned for each world. Ours are not.
+# We developed it on seed 900 in several of these, with the real curves' *tuning* half, and knew an earlier
+# version's results in all twelve. The default results use other seeds and the scoring half. Every rival is
+# tuned for each world. Ours are not.
 
 # %%
 tuned = {k: rivals.with_forecast(stored, world, run_count, p.seed) for k, world in worlds.items()}
-tuned["real curves"] = rivals.with_forecast(
-    real.stored, real.scoring, real.runs, real.seed, real.tuning
+pools = studies.StoredRuns("pools", stored.fresh, checked=stored.checked)
+for name, world in studies.pools.familiar(paper.horizon).items():
+    tuned[name] = rivals.with_forecast(pools, world, run_count, p.seed)
+REAL, PAST = "real curves", "real curves, past only"
+tuned[REAL] = rivals.with_forecast(real.stored, real.scoring, real.runs, real.seed, real.tuning)
+familiar = list(tuned)
+
+# %% [markdown]
+# Three *unseen* worlds, marked ★, were written beforehand and first run when Forecast was frozen. They have
+# 30% of the paper's rounds.
+#
+# - **evergreens**: a fifth of the articles never tire, among news that is soon over;
+# - **sudden drops**: a story holds its rate, and then loses nine tenths of it at once;
+# - **rare hits**: most rates are near 2%, and a few are many times that.
+#
+# Last, the real curves were smoothed on both sides, so a burst ramps up before it happens. That could flatter
+# a filter with a slope. We race again on the same articles, smoothed from the past only.
+
+# %%
+held_back = studies.StoredRuns("unseen", stored.fresh, checked=stored.checked)
+unseen = {f"{name} ★": world for name, world in studies.pools.unseen(paper.horizon).items()}
+tuned[PAST] = rivals.with_forecast(
+    real.stored, real.past_scoring, real.runs, real.seed, real.past_tuning
 )
-stored_unseen = studies.StoredRuns("unseen", stored.fresh, checked=stored.checked)
-starred = {f"{name} ★": world for name, world in studies.unseen.worlds(paper.horizon).items()}
-for name, world in starred.items():
-    tuned[name] = rivals.with_forecast(stored_unseen, world, run_count, p.seed)
+tuned |= {
+    k: rivals.with_forecast(held_back, world, run_count, p.seed) for k, world in unseen.items()
+}
 
 # %% [markdown]
 # In each world we take Decaying-UCB's [better clock](decaying_stress.ipynb#three-stronger-rivals), and
@@ -236,124 +362,97 @@ for name, each in tuned.items():
     races[name] = nb.with_best(each.results, groups)
 forecast = nb.record("Forecast", [STRONGEST, "Decaying-UCB", "Pooled"], races, noun="world")
 pooled = nb.record("Pooled", [STRONGEST, "Decaying-UCB", "UCB"], races, noun="world")
+against_best = {name: row[STRONGEST] for name, row in forecast.ratios.items()}
 
 # %% tags=["hide-input"]
-against_best = {name: row[STRONGEST] for name, row in forecast.ratios.items()}
-ax = nb.plots.figure(height=3.2)
+ax = nb.plots.figure(height=3.9)
 nb.plots.ranking(ax, against_best, color=nb.plots.look("Forecast")["color"], marker="X")
 ax.axvline(1, color=nb.plots.BLACK)
 ax.set(xlabel="Forecast's regret ÷ the strongest rival's", xlim=(0, None))
+caption = f"""Forecast against the strongest tuned rival in each world; ★ marks the unseen ones. Left of the
+    line, Forecast is better. The real curves are semi-synthetic, and from one topic. {too_short}"""
 nb.show(
-    ax,
-    "pooled-ratios",
-    f"""Forecast against the strongest tuned rival in each world; left of the line, Forecast is better.
-    The real curves are semi-synthetic. {too_short}""",
-    alt="Forecast's regret relative to the strongest tuned rival, in twelve worlds.",
-)
-for name, record in {"forecast-against-rivals": forecast, "pooled-against-rivals": pooled}.items():
-    caption = f"{record.who}'s regret as a multiple of each other policy's; below 1 favours it."
-    nb.table(name, record.ratios, caption, corner="world", formats=".2f")
-
-# %% tags=["hide-input"]
-parts = {name: rivals.ablation(stored, worlds[name], run_count, p.seed) for name in rivals.ABLATED}
-parts["real curves"] = rivals.ablation(real.stored, real.scoring, real.runs, real.seed)
-nb.table(
-    "pooled-parts",
-    {k: {name: r.ratio(k, "Pooled") for name, r in parts.items()} for k in rivals.ABLATIONS},
-    """What Pooled's parts are worth: its regret without each, as a multiple of the whole's. Without
-    *pooling* its prior is never refitted, without *drift* levels stand still, and without *sqrt* the
-    paper's curve is missing from its list.""",
-    corner="Pooled",
-    formats=".2f",
+    ax, "pooled-ratios", caption, alt="Forecast's regret relative to its rival's, in each world."
 )
 
 # %% tags=["referee"]
-stores = {"Eight worlds": stored, "Real curves": real.stored, "★ worlds": stored_unseen}
+for name, record in {"forecast-against-rivals": forecast, "pooled-against-rivals": pooled}.items():
+    caption = f"{record.who}'s regret as a multiple of each other policy's; below 1 favours it."
+    nb.table(name, record.ratios, caption, corner="world", formats=".2f")
+stores = {"Eight worlds": stored, "Three more": pools, "Real curves": real.stored, "★": held_back}
 nb.say("\n".join(f"- **{name}.** {store.provenance()}" for name, store in stores.items()))
 
 # %% [markdown]
 # ## What to use when
 
 # %% tags=["hide-input"]
-in_full = {
-    "No features": "featureless Decaying-UCB",
-    "Decaying-UCB, global clock": "global-clock Decaying-UCB",
-    "RAW-UCB, small rates": "small-rate RAW-UCB",
-}
-rows = {}
-for name, (race, _, settings) in tuned.items():
-    best, strongest = [in_full.get(k, k) for k in nb.leaders(race)], rival[name]
-    rows[name] = {
-        "use": nb.listed(best[:3], word="or"),
+rows = {
+    name: {
+        "use": nb.listed([rivals.in_full(k) for k in nb.leaders(race)[:3]], word="or"),
         "Forecast's regret": race.mean("Forecast"),
         "Pooled's regret": race.mean("Pooled"),
-        "rival's regret": race.mean(strongest),
-        "strongest rival, as tuned": f"{in_full.get(strongest, strongest)} ({settings[strongest]})",
+        "rival's regret": race.mean(rival[name]),
+        "strongest rival, as tuned": f"{rivals.in_full(rival[name])} ({settings[rival[name]]})",
     }
+    for name, (race, _, settings) in tuned.items()
+}
 marked = [name for name, each in tuned.items() if "†" in each.settings[rival[name]]]
-nb.table(
-    "what-to-use-when",
-    rows,
-    f"""Find the row most like your site. *Use* names the policy that loses the fewest clicks, then up to two
-    that cannot be told from it. A rival needs the settings shown, where memory and scale are shares of the
-    horizon. They were tuned for that row, which a live site cannot do. Forecast and Pooled have none, but
-    were developed on worlds like those with no ★. The paper's world has {paper.arms} articles and
-    {paper.horizon:,} rounds, and the real curves are semi-synthetic.
-    {nb.if_any(marked, "A † marks a value at the edge of those tried.")}""",
-    corner="world",
-    headline=not too_short,
-)
+caption = f"""Find the row most like your site. *Use* names the policy that loses the fewest clicks, then up to
+    two that cannot be told from it. A rival needs the settings shown, where memory and scale are shares of
+    the horizon. They were tuned for that row, which a live site cannot do. Forecast and Pooled have none, but
+    only ★ worlds were new to both. The paper's world has {paper.arms} articles and {paper.horizon:,} rounds,
+    and the real curves are semi-synthetic. {nb.if_any(marked, "A † marks a value at the edge of those tried.")}"""
+nb.table("what-to-use-when", rows, caption, corner="world", headline=not too_short)
 
 # %% [markdown]
-# Forecast expects articles to change, and keeps checking on them. Where none ever does, those checks are
-# wasted. With few clicks it also has to learn what a tuned Gamma-Poisson is given: the prior.
-#
-# Both of ours cost more to compute than the others (`make bench` says how much), and need a steady supply
-# of articles that resemble each other: a handful gives little to learn from.
+# With few clicks, Forecast has to learn what our variant of Gamma-Poisson is given: the curve and the prior.
+# Both of our policies cost more to compute than the others (`make bench` says how much), and need a steady
+# supply of articles that resemble each other: a handful gives little to learn from.
 #
 # ## Verdict
 #
-# We set Forecast four targets.
+# The fairest test comes first: the worlds that Forecast had never met.
 
 
-# %% tags=["hide-input"]
+# %%
 def target(record, against, limit, names):
-    """A claim that its regret is at most `limit` times that policy's, in each of these worlds."""
-    ratios = {name: row[against] for name, row in record.only(*names).ratios.items()}
-    worst_first = sorted(ratios, key=lambda name: -ratios[name].mean)[:3]
-    said = nb.listed(f"{ratios[name]:.2f} ({name})" for name in worst_first)
-    return {
-        "evidence": f"From the worst down, the ratios are {said}.",
-        "comparisons": {name: nb.at_most(ratio, limit) for name, ratio in ratios.items()},
-    }
+    """Its regret is at most `limit` times that policy's, in each of these worlds."""
+    return {"comparisons": {k: nb.at_most(record.ratios[k][against], limit) for k in names}}
 
 
 about = {"settings": ["horizon"], "untested": too_short}
 about_real = {"settings": real.settings, "untested": real.untested}
-on_real = nb.times(races["real curves"], "Forecast", rival["real curves"])
 nb.claim(
-    "forecast-real-curves",
+    "forecast-unseen-worlds",
     "This report",
-    "Forecast has at most 0.85 times the regret of the strongest tuned rival on real curves.",
-    test="On semi-synthetic curves from the scoring half of the articles.",
-    evidence=on_real,
+    "Forecast holds up in worlds that it was not made for.",
+    test="In the three unseen worlds, it has at most 1.1 times the strongest tuned rival's regret.",
     shown_in=["pooled-ratios", "forecast-against-rivals"],
-    comparisons={"Forecast ÷ the strongest rival": nb.at_most(against_best["real curves"], 0.85)},
-    **about_real,
-)
-
-# %% tags=["hide-input"]
-nb.claim(
-    "forecast-against-pooled",
-    "This report",
-    "Forecast gives up little to Pooled, which is told more.",
-    test="In each of the eight worlds it has at most 1.1 times Pooled's regret.",
-    shown_in="forecast-against-rivals",
-    **target(forecast, "Pooled", 1.1, worlds),
+    **target(forecast, STRONGEST, 1.1, unseen),
     **about,
 )
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# A policy with nothing to tune should also be safe where it is weakest: with few clicks, or no decay.
+
+# %%
+limits = {"a tenth of the traffic": 1.1, "click rates near 1%": 1.2, "no decay": 1.3}
+nb.claim(
+    "forecast-hard-worlds",
+    "This report",
+    "Forecast stays close to a tuned rival with few clicks or no decay.",
+    test="""Its regret is at most 1.1 times the strongest rival's with a tenth of the traffic, 1.2 times with
+    rates near 1%, and 1.3 times with no decay.""",
+    evidence=f"The ratios are {nb.listed(f'{against_best[name]:.2f}' for name in limits)}.",
+    shown_in=["pooled-ratios", "forecast-against-rivals"],
+    comparisons={name: nb.at_most(against_best[name], limit) for name, limit in limits.items()},
+    **about,
+)
+
+# %% [markdown]
+# Better still if no rival beat it at all, and if it lost little to Pooled.
+
+# %%
 nb.claim(
     "forecast-no-loss",
     "This report",
@@ -366,21 +465,48 @@ nb.claim(
     **about,
 )
 
-# %% tags=["hide-input"]
+# %%
 nb.claim(
-    "forecast-unseen-worlds",
+    "forecast-against-pooled",
     "This report",
-    "Forecast holds up in worlds that it was not made for.",
-    test="In the three written after it was frozen, it has at most 1.1 times the strongest rival's regret.",
-    shown_in=["pooled-ratios", "forecast-against-rivals"],
-    **target(forecast, STRONGEST, 1.1, starred),
+    "Forecast gives up little to Pooled, which is told more.",
+    test="In each of the eight worlds it has at most 1.1 times Pooled's regret.",
+    shown_in="forecast-against-rivals",
+    **target(forecast, "Pooled", 1.1, worlds),
     **about,
+)
+
+# %% [markdown]
+# On the real curves we aimed for a clear win. Does one survive when no burst is announced?
+
+# %%
+nb.claim(
+    "forecast-real-curves",
+    "This report",
+    "Forecast has at most 0.85 times the regret of the strongest tuned rival on real curves.",
+    test="On semi-synthetic curves from the scoring half of one topic's articles, smoothed on both sides.",
+    evidence=nb.times(races[REAL], "Forecast", rival[REAL]),
+    shown_in=["pooled-ratios", "forecast-against-rivals"],
+    **target(forecast, STRONGEST, 0.85, [REAL]),
+    **about_real,
+)
+
+# %%
+nb.claim(
+    "forecast-past-only",
+    "This report",
+    "Forecast beats the strongest tuned rival on real curves that are smoothed from the past only.",
+    test="On the same articles, with every rival tuned afresh, it has less regret.",
+    evidence=nb.times(races[PAST], "Forecast", rival[PAST]),
+    shown_in=["pooled-ratios", "forecast-against-rivals"],
+    comparisons={PAST: nb.below(against_best[PAST], 1)},
+    **about_real,
 )
 
 # %% [markdown]
 # Pooled has four of its own.
 
-# %% tags=["hide-input"]
+# %%
 nb.claim(
     "pooled-against-decaying-ucb",
     "This report",
@@ -392,7 +518,7 @@ nb.claim(
     **about,
 )
 
-# %% tags=["hide-input"]
+# %%
 quiet = races["a tenth of the traffic"]
 nb.claim(
     "pooled-small-site",
@@ -405,7 +531,7 @@ nb.claim(
     **about,
 )
 
-# %% tags=["hide-input"]
+# %%
 nb.claim(
     "pooled-other-shapes",
     "This report",
@@ -417,7 +543,7 @@ nb.claim(
     **about,
 )
 
-# %% tags=["hide-input"]
+# %%
 nb.claim(
     "pooled-real-curves",
     "This report",
@@ -429,20 +555,27 @@ nb.claim(
     comparisons={"Pooled ÷ its rival": nb.at_most(pooled.ratios["real curves"][STRONGEST], 1.05)},
     **about_real,
 )
-overall = forecast.against(STRONGEST)
-victors = dict.fromkeys(in_full.get(rival[name], rival[name]) for name in overall.losses)
-summary = f"""
-    Our own policy has nothing to tune. {overall} {nb.if_any(victors, "It is beaten there by {}.")}
-    On semi-synthetic real curves, {on_real}. {too_short} {real.untested}
-"""
-nb.in_brief(summary, headline="Learning across articles", about="pooled-ratios")
+
+# %% [markdown]
+# ## What we learnt
+#
+# A filter turns clicks into a forecast and a doubt. Because it predicts every batch, the site's own clicks can
+# both fit its settings and choose among filters, with no tuning by regret. That learning costs clicks, which
+# matters most where there are few. To race Forecast on your own site, bring [a click log](own_log.ipynb).
+
+# %% tags=["hide-input"]
+new = nb.record("Forecast", STRONGEST, {k: races[k] for k in unseen}, noun="unseen world")
+old = nb.record("Forecast", STRONGEST, {k: races[k] for k in familiar}, noun="familiar world")
+victors = dict.fromkeys(rivals.in_full(rival[k]) for k in [*new.losses, *old.losses])
+summary = f"{new} {old} {nb.if_any(victors, 'Its losses are to {}.')} {too_short} {real.untested}"
+nb.in_brief(summary, headline="Can a policy do without tuning?", about="forecast-unseen-worlds")
 
 # %% [markdown]
 # ## Exercises
 #
 # **1.** A new article is forecast as 1 click in 10 showings, and then gets no click at all. The leader's
-# index is 0.1, and $L = 4$. Leaving decay aside, when does Forecast stop showing it? What if all rates were
-# ten times smaller, on a site with ten times the visitors?
+# index is 0.1, $L = 4$ and $b = 0.5$. Leaving decay aside, when does Forecast stop showing it? What if all
+# rates were ten times smaller, on a site with ten times the visitors?
 
 # %% tags=["solution"]
 hopeful = 1 + np.sqrt(1 * 4) / 2 + 4 / 2  # the top of the index
@@ -452,3 +585,16 @@ nb.say(f"""
     other site $L$ is the same, the forecast is 1 click in 100 and the leader's index is 0.01, so it
     waits until $j$ = {at_low_rates:.0f}. Its patience scales with no constant being changed.
 """)
+
+# %% [markdown]
+# **2.** Which part of Pooled is worth the most: refitting its prior (*pooling*), letting levels move (*drift*),
+# or having the paper's curve on its list (*sqrt*)? Race it against `pooled:without=pooling` and the like.
+
+# %% tags=["solution"]
+parts = {name: rivals.ablation(stored, worlds[name], run_count, p.seed) for name in rivals.ABLATED}
+parts[REAL] = rivals.ablation(real.stored, real.scoring, real.runs, real.seed)
+rows = {
+    k: {name: race.ratio(k, "Pooled") for name, race in parts.items()} for k in rivals.ABLATIONS
+}
+caption = "Pooled's regret without each part, as a multiple of the whole's."
+nb.table("pooled-parts", rows, caption, corner="Pooled", formats=".2f")

@@ -98,13 +98,15 @@ nb.say(f"""
 # Can a policy have the wrong law and still choose well? To find out, we turn shares into click rates:
 #
 # 1. Smooth each popular article's curve with a Gaussian whose standard deviation is two hours.
-#    That favours no policy's features.
+#    A burst then ramps up before it happens, which may help a policy that follows trends. So a second
+#    version smooths *from the past only*, with one half of a Gaussian that is twice as wide.
 # 2. Scale the curves so that the 99th percentile becomes a click rate of 0.15, and cap them there.
 # 3. Draw 100 articles for a run of ten days: 20 at the start and the others at random times. Each
 #    retires when its curve ends.
 #
 # This world is **semi-synthetic**. Shares are not clicks, nobody counted how often an article was seen,
-# and the pool was chosen for being popular. The shapes are real; the visitors are not.
+# and the pool was chosen for being popular. The shapes are real; the visitors are not. And they are
+# from **one topic** on one platform, so other news may behave otherwise.
 
 # %% tags=["hide-input"]
 if real.gains is not None:  # single curves are not among the stored results
@@ -112,7 +114,9 @@ if real.gains is not None:  # single curves are not among the stored results
     ax = nb.plots.figure(height=2.8)
     ax.plot(np.linspace(1, 48, curves.shape[1]), curves.T, linewidth=1)
     ax.set(xlabel="age (hours)", ylabel="click rate")
-    caption = "Some of the smoothed curves, drawn at random. Each line is one article."
+    caption = (
+        "Some of the curves, smoothed on both sides and drawn at random. Each line is one article."
+    )
     nb.show(ax, "sample-curves", caption, alt="Articles' click rates against age.", settings=[])
 
 # %% [markdown]
@@ -125,23 +129,23 @@ if real.gains is not None:  # single curves are not among the stored results
 
 # %%
 tuned = rivals.tuned_race(real.stored, real.scoring, real.runs, real.seed, real.tuning)
-race = tuned.results
+retuned = rivals.tuned_race(real.stored, real.past_scoring, real.runs, real.seed, real.past_tuning)
+race, past = tuned.results, retuned.results
 
-axes = studies.rankings({f"n = {real.scoring.horizon:,} rounds": race}, list(race))
-caption = "Regret on the scoring articles. Every run draws from this one pool."
+axes = studies.rankings({"both sides": race, "past only": past}, list(race))
+caption = f"""Regret on the scoring articles in {real.scoring.horizon:,} rounds, with each way of
+    smoothing. Every run draws from this one pool."""
 alt = "The tuned policies' regrets on real attention curves."
 nb.show(axes, "real-ranking", caption, alt=alt, settings=real.settings)
 
 # %% tags=["referee"]
 rows = {label: {"regret": race.mean(label), "tuned to": tuned.settings[label]} for label in race}
-caption = (
-    f"Regrets, and what the tuning articles chose. {studies.edge_note(tuned.settings.values())}"
-)
+caption = f"Regrets with smoothing on both sides, and what tuning chose. {studies.edge_note(tuned.settings.values())}"
 nb.table("real-regrets", rows, caption, corner="policy", settings=real.settings)
 nb.say(real.stored.provenance())
 
 # %% [markdown]
-# In the stored results, the two UCBs that only forget lead, though they trailed in most of the
+# In the stored results with smoothing on both sides, the two UCBs that only forget lead, though they trailed in most of the
 # synthetic worlds. D-LinUCB is close behind.
 #
 # ## Verdict
@@ -156,18 +160,27 @@ duel, rival = (
     nb.leaders(race, rivals.OTHERS)[0],
 )
 result = f"{nb.times(duel, 'Decaying-UCB', rival)}, its strongest tuned rival."
+rematch, next_rival = (
+    nb.with_best(past, {"Decaying-UCB": rivals.CLOCKS}),
+    nb.leaders(past, rivals.OTHERS)[0],
+)
+again = f"Smoothed from the past only, {nb.times(rematch, 'Decaying-UCB', next_rival)}."
 nb.claim(
     "real-traffic",
     "Paper 1",
     "The algorithm should beat others on real traffic.",
-    test="On semi-synthetic curves from real shares, its better clock beats the strongest tuned rival.",
-    evidence=f"{result} Against the paper's own rival, {nb.times(duel, 'Decaying-UCB', 'UCB')}.",
+    test="""On semi-synthetic curves from real shares, smoothed either way, its better clock beats the
+    strongest tuned rival.""",
+    evidence=f"{result} Against the paper's own rival, {nb.times(duel, 'Decaying-UCB', 'UCB')}. {again}",
     shown_in=["real-ranking", "real-regrets"],
-    comparisons={f"Decaying-UCB ÷ {rival}": nb.below(duel.ratio("Decaying-UCB", rival), 1)},
+    comparisons={
+        f"Decaying-UCB ÷ {rival}": nb.below(duel.ratio("Decaying-UCB", rival), 1),
+        f"÷ {next_rival}, past only": nb.below(rematch.ratio("Decaying-UCB", next_rival), 1),
+    },
     settings=real.settings,
     untested=real.untested,
 )
-brief = f"""In a semi-synthetic world of real attention curves, {result}
+brief = f"""In a semi-synthetic world of real attention curves from one topic, {result}
     From {nb.sample_size(race)}. {real.untested}"""
 nb.in_brief(brief, headline="Does Decaying-UCB win on real articles?", about="real-traffic")
 

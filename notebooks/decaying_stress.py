@@ -287,9 +287,12 @@ nb.claim(
 # The records below hold every tuned setting; a real site would have to find its own.
 
 # %% tags=["hide-input"]
+to_ours = [name for name in overall.against(STRONGEST).losses if strongest[name] == "Gamma-Poisson"]
+whose = f"""In {nb.count(len(to_ours), "world")} the winner is our own variant of Gamma-Poisson, whose
+    tuning starts from the paper's true curve."""
 nb.in_brief(f"""
     We tune every policy in eight worlds, and count the better of two readings of the paper's algorithm.
-    {overall}
+    {overall} {nb.if_any(to_ours, whose)}
     In the paper's world, {nb.times(duels[rivals.PAPER], "Decaying-UCB", strongest[rivals.PAPER])}.
     From {nb.sample_size(home)}. {too_short}
 """)

@@ -413,7 +413,7 @@ nb.table("guarded-bound", rows, caption, corner="horizon")
 
 # %% [markdown]
 # A harder test is Random's regret: a policy that meets a bound below that must have learnt something.
-# We race Random, and the tuned Decaying-UCB ($c = 0.1$) behind six guards, at several horizons.
+# We race Random, and Decaying-UCB (three features, $c = 0.1$) behind six guards, at several horizons.
 
 # %%
 news, GUARDS = p.world(db.NewsWorld), (0, 0.0025, 0.01, 0.02, 0.04, 0.08)
@@ -469,28 +469,33 @@ nb.live(
 #
 # A tight guard makes the policy show every arm until its ceiling has come down, even when the
 # fitted curve gave up on it long before. A loose one leaves Decaying-UCB free, and promises less.
-# A guard of 1 bars nothing, which leaves the paper's tuned policy.
+# A guard of 1 bars nothing. But a site that wants no guarantee would also tune $c$, the features and
+# the clock, [as we do later](decaying_stress.ipynb#a-fair-race). The fair price is against that policy.
 
 # %%
-tuned = behind(1, p.horizon)
-unguarded, rows = [run.regret for run in tuned], {}
+free = behind(1, p.horizon)
+best, tuned = studies.rivals.best_decaying_ucb(news, p.runs, p.seed)
+rows = {}
 for eps in GUARDS:
     each = played[p.horizon, eps]
     rows[eps] = {
         "regret": mean_of(each, "regret"),
-        "÷ unguarded": nb.stats.ratio([run.regret for run in each], unguarded),
+        "÷ tuned": nb.stats.ratio([run.regret for run in each], tuned["tuned"]["regret"]),
         "certificate": mean_of(each, "certificate"),
         "G": promise.but(eps=eps).bound(),
     }
-rows["none"] = {name: mean_of(tuned, name) for name in ("regret", "certificate")}
-caption = f"Decaying-UCB behind each guard, in clicks, for n = {p.horizon:,}."
-nb.table("guards", rows, caption, corner="guard ε", formats={"÷ unguarded": ".1f"})
+rows["none"] = {name: mean_of(free, name) for name in ("regret", "certificate")}
+rows["none, tuned"] = {"regret": tuned.mean("tuned")}
+caption = (
+    f"Decaying-UCB behind each guard, in clicks, for n = {p.horizon:,}. Tuning chose `{best}`."
+)
+nb.table("guards", rows, caption, corner="guard ε", formats={"÷ tuned": ".1f"})
 
 # %% [markdown]
 # With a guard or without, the certificate should cover the regret.
 
 # %%
-every_run = [*tuned, *(run for each in played.values() for run in each)]
+every_run = [*free, *(run for each in played.values() for run in each)]
 tightest = max(run.regret / run.certificate for run in every_run)
 nb.claim(
     "certificate-covers-regret",
@@ -505,22 +510,23 @@ nb.claim(
 # %% [markdown]
 # ## What does not work
 #
-# **Certifying the tuned policy.** Any policy gets the certificate $np - C + Z$ for free, with every
+# **Certifying the unguarded policy.** Any policy gets the certificate $np - C + Z$ for free, with every
 # ceiling left at $p$. To do better, it must bring down the ceilings of *all* the arms on offer. At the
-# defaults, the tuned policy drops an article on less evidence than that takes.
+# defaults, Decaying-UCB drops an article on less evidence than that takes.
 
 # %%
 saved = [
-    round(p.horizon * p.max_ctr - run.clicks + promise.luck() - run.certificate) for run in tuned
+    round(p.horizon * p.max_ctr - run.clicks + promise.luck() - run.certificate) for run in free
 ]
 nb.say(f"""
-    On average it leaves {mean_of(tuned, "never_lowered"):,.0f} of {nb.count(p.arms, "ceiling")}
+    On average it leaves {mean_of(free, "never_lowered"):,.0f} of {nb.count(p.arms, "ceiling")}
     at $p$. It improves on the free certificate in {nb.some(saved, "run")}.
 """)
 
 # %% [markdown]
 # **Rates that rise.** Nothing here covers articles that take time to catch on, or
-# [real curves](decaying_real.ipynb). Exercise 2 shows what goes wrong.
+# [real curves](decaying_real.ipynb). Nor does it cover a daily cycle, where rates rise every morning:
+# such a site can use neither the guard nor the certificate. Exercise 2 shows what goes wrong.
 #
 # **Sharpening the linear proof.** Could more care have saved Theorem 1? For the referee, we try four
 # changes. Even together they leave it above $G$ at the paper's sizes, and it still needs linear rates.
@@ -585,27 +591,31 @@ nb.table("sharpening", rows, caption, corner="horizon", formats=".2f", settings=
 # %% [markdown]
 # ## Verdict
 #
-# The bound bites if Random fails to meet it.
+# The bound bites if Random fails to meet it. We judge by Random's mean, and also count its single runs,
+# since a run with little at stake may come in under the bound.
 
 # %%
 G, coin = promise.bound(), nb.stats.mean(random[p.horizon])
 side = nb.by_side(coin, "more than", "less than", "too close to tell from", of=G)
-price = nb.stats.difference([run.regret for run in played[p.horizon, 0]], unguarded)
+lucky = nb.some(random[p.horizon] <= G, "run")
+price = nb.stats.difference([run.regret for run in played[p.horizon, 0]], tuned["tuned"]["regret"])
 result = f"""If click rates never rise and have a known limit, the tightest guard caps any policy's
     regret in {nb.count(p.horizon, "round")} at {nb.count(round(G), "click")}, with probability
-    {1 - p.delta:.10g}. That is {side} what Random loses."""
+    {1 - p.delta:.10g}. That is {side} what Random loses on average; Random stays within it in {lucky}."""
 nb.claim(
     "bound-below-random",
     "This report",
     "A bound that is proved for the paper's world can exclude Random.",
     test=f"At n = {p.horizon:,}, Random's mean regret is above the guarded bound for ε = 0.",
-    evidence=f"The bound is {G:,.0f}, and Random loses {coin} clicks.",
+    evidence=f"The bound is {G:,.0f}, and Random loses {coin} clicks. It meets the bound in {lucky}.",
     shown_in=["bounds-against-horizon", "guarded-bound"],
     comparisons={"Random's regret": nb.above(coin, G)},
     caveat="The bound is for a guarded policy, and not for the paper's tuned one.",
 )
 effect = nb.by_side(price, "lowers", "raises", "does not measurably change")
-brief = f"{result} In practice the guard {effect} Decaying-UCB's regret."
+factor = nb.stats.ratio([run.regret for run in played[p.horizon, 0]], tuned["tuned"]["regret"])
+brief = f"""{result} In practice the guard {effect} the regret of tuned Decaying-UCB, with a factor of
+    {factor:.1f} in {nb.sample_size(factor)}."""
 nb.in_brief(brief, headline="Can a guarantee rule out random play?", about="bound-below-random")
 
 # %% [markdown]

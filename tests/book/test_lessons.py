@@ -17,7 +17,7 @@ MODULES = {
         *(".decaying", ".decaying.proof", ".evolving", ".evolving.theory"),
     )
 }
-NOT_YET_LESSONS = {"decaying_pooled", "evolving_planner"}
+NOT_YET_LESSONS = {"evolving_planner"}
 LESSONS = [chapter for chapter in BOOK.chapters() if chapter not in NOT_YET_LESSONS]
 WHOLLY_FOLDED = {"solution", "referee"}
 LONGEST_CELL, LONG_CELL = 40, 30

@@ -18,18 +18,19 @@ def one_article():
 
 
 def test_the_first_index_by_hand():
-    # 1 + x is N(1, 0.6), so its square has mean 1.6 and variance 4 · 0.6 + 2 · 0.6² = 3.12.
+    # 1 + x is N(1, 0.68), so its square has mean 1.68 and variance 4 · 0.68 + 2 · 0.68² = 3.6448.
+    # The static filter has a fifth of the weight.
     policy = Forecast(Setting(1, 1, 100))
     policy.choose(1, 0, np.arange(1), np.random.default_rng(0))
-    k, hope = 1.6**2 / 3.12, np.log(2)
-    expected = (k + np.sqrt(k * hope) / 2 + hope / 2) / (1.6 / 3.12 / 0.3**2)
+    k, hope = 1.68**2 / 3.6448, np.log(2)
+    expected = (k + (0.5 + 0.3 / 5) * np.sqrt(k * hope) + hope / 2) / (1.68 / 3.6448 / 0.3**2)
     assert policy.scores[0] == pytest.approx(expected, rel=1e-3)
 
 
 def test_the_prediction_solves_the_differential_equations():
     model = one_article()
-    model.state[0] = 0.4, -0.3, 0.05, 0.01, 0.2, 0.0
-    x, s, xx, xs, ss, u = model.ahead(0, 700)
+    model.state[0, 0] = 0.4, -0.3, 0.05, 0.01, 0.2, 0.0
+    x, s, xx, xs, ss, u = model.ahead(0, 0, 700)
     drift = np.array([[-model.kappa, 1], [0, -model.rho]])
     noise = np.diag([0, 2 * model.rho * model.slope_variance])
     move, far = linalg.expm(drift * u), linalg.solve_continuous_lyapunov(drift, -noise)
@@ -41,10 +42,10 @@ def test_the_prediction_solves_the_differential_equations():
 
 def test_a_batch_is_added_to_the_counts_and_scored_by_the_negative_binomial():
     model = one_article()
-    k, N = model.as_counts(0.0, 0.6, model.height(0))
-    chance = model.absorb(0, 0, 50, 4)
+    k, N = model.as_counts(0.0, 0.68, model.height(0, 0))
+    chance = model.absorb(0, 0, 0, 50, 4)
     assert chance == pytest.approx(stats.nbinom.logpmf(4, k, N / (N + 50)) + np.log(24))
-    after = model.as_counts(model.state[0, 0], model.state[0, 2], model.height(0))
+    after = model.as_counts(model.state[0, 0, 0], model.state[0, 0, 2], model.height(0, 0))
     assert after == pytest.approx((k + 4, N + 50))
 
 
@@ -53,9 +54,37 @@ def test_the_slope_follows_a_trend():
     for clicks in [20, 30, 40, 50], [50, 40, 30, 20]:
         model = one_article()
         for batch, count in enumerate(clicks):
-            model.absorb(0, 200 * batch, 400, count)
-        slopes.append(model.state[0, 1])
+            model.absorb(0, 0, 200 * batch, 400, count)
+        slopes.append(model.state[0, 0, 1])
     assert slopes[0] > 0 > slopes[1]
+
+
+@pytest.mark.parametrize(("clicks", "winner"), [([36] * 20, -1), (range(100, 0, -5), 0)])
+def test_the_filter_that_predicts_best_has_the_most_weight(clicks, winner):
+    model = one_article()
+    for batch, count in enumerate(clicks):
+        model.record(0, 500 * batch, 400, count)
+    model.weigh()
+    assert model.weights[winner] == model.weights.max() and model.weights.sum() == pytest.approx(1)
+
+
+def test_disagreement_adds_to_the_variance():
+    model = one_article()
+    model.state[:2, 0, 0], model.weights[:] = (-0.5, 0.5), (0.5, 0.5, 0, 0, 0)
+    k, N = np.transpose([model.as_counts(x, 0.68, model.height(0, 0)) for x in (-0.5, 0.5)])
+    clicks, showings = model.blend(0, 0)
+    assert clicks / showings == pytest.approx(np.mean(k / N))
+    assert clicks / showings**2 == pytest.approx(np.mean(k / N**2) + np.var(k / N))
+
+
+@pytest.mark.parametrize("shown_in", [[1], [1, 2, 3], [9]])
+def test_a_batch_is_dated_by_its_period_and_not_by_its_showings(shown_in):
+    policy = Forecast(Setting(1, 1, 100))
+    policy.choose(1, 0, np.arange(1), np.random.default_rng(0))
+    for t in shown_in:
+        policy.update(t, 0, 0, 1)
+    policy.learn(10)
+    assert list(policy.batches[0]) == [0, 4, len(shown_in), len(shown_in)]
 
 
 def test_the_solver_agrees_with_numpy():
@@ -78,7 +107,7 @@ def test_refitting_finds_the_shared_curve():
             model.record(arm, age, 500, rng.binomial(500, truth(age)))
     for _ in range(10):
         model.refit(5000)
-    assert [model.height(10), model.height(4000)] == pytest.approx(
+    assert [model.height(0, 10), model.height(0, 4000)] == pytest.approx(
         [truth(10), truth(4000)], rel=0.2
     )
 

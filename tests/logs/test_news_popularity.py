@@ -38,12 +38,23 @@ def test_another_file_is_refused(tmp_path):
         news_popularity.read_gains(tmp_path / "a.csv")
 
 
+def test_smoothing_from_the_past_shows_no_burst_before_it_happens():
+    gains = np.zeros((2, 141))
+    gains[0, 70], gains[1] = 100, 3
+    burst, steady = news_popularity.click_curves(gains, past_only=True)
+    assert not burst[:70].any() and burst[70] == burst.max() > burst[90] > 0
+    assert steady == pytest.approx(steady[0])
+    assert news_popularity.click_curves(gains)[0, 65] > 0
+
+
 def test_the_stored_results_come_from_the_publishers_file():
     gains = news_popularity.read_gains(public_data("news-popularity-facebook.csv"))
     rows, about = results_file.load("real")
     assert news_popularity.summarise(gains) == about["summary"]
     assert (about["summary"]["articles"], about["summary"]["popular"]) == (2867, 748)
-    worlds = {world.digest: world for world in news_popularity.worlds(gains, 10**6)}
+    both = (news_popularity.worlds(gains, 10**6, past_only) for past_only in (False, True))
+    worlds = {world.digest: world for pair in both for world in pair}
+    assert list(worlds) == about["digests"]
     for row in rows.sample(4, random_state=0).to_dict("records"):
         world = worlds[about["worlds"][row["world"]]["digest"]]
         again = simulate(world, parse_policy(row["policy"], world), row["seed"], row["run"])

@@ -4,11 +4,12 @@ import pytest
 from driftbandits import EvolvingWorld, InputError, NewsWorld
 from driftbandits.loop import simulate
 from driftbandits.races.catalogue import parse_policy
-from driftbandits.studies import results_file, unseen
+from driftbandits.studies import pools, results_file
 from driftbandits.studies.protocols import STUDIES
 from driftbandits.studies.stored_runs import StoredRuns, describe
 
 KINDS = {kind.__name__: kind for kind in (NewsWorld, EvolvingWorld)}
+POOLS = [*pools.familiar(10**6).values(), *pools.unseen(10**6).values()]
 WORLD = NewsWorld(horizon=500)
 
 
@@ -22,10 +23,8 @@ def test_a_sample_of_the_stored_rows_is_reproduced_exactly(name):
         "records"
     ):
         fields = dict(about["worlds"][row["world"]])
-        pools = [
-            w for w in unseen.worlds(fields.get("horizon", 1)).values() if describe(w) == fields
-        ]
-        world = pools[0] if pools else KINDS[fields.pop("kind")](**fields)
+        pooled = [world for world in POOLS if describe(world) == fields]
+        world = pooled[0] if pooled else KINDS[fields.pop("kind")](**fields)
         again = simulate(world, parse_policy(row["policy"], world), row["seed"], row["run"])
         assert [results_file.rounded(again[c]) for c in ("regret", "reward")] == [
             row["regret"],

@@ -5,7 +5,7 @@ from driftbandits.exports import lazily
 __getattr__ = lazily(
     __name__,
     {
-        "..loop": "simulate",
+        "..loop": "plainly simulate",
         "..logs.news_popularity": "HOURS LAWS LEAST_SHARES click_curves",
         "..notebook.claims": "to_test",
         "..policy": "checkpoints",

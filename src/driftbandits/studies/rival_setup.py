@@ -51,6 +51,9 @@ class RealCurves(NamedTuple):
     stored: StoredRuns
     tuning: PoolWorld
     scoring: PoolWorld
+    past_tuning: PoolWorld
+    past_scoring: PoolWorld
+    """The same articles, smoothed from the past only."""
     runs: int
     seed: int
     summary: dict[str, Any]
@@ -73,12 +76,17 @@ def real_curves(p: Parameters) -> RealCurves:
     stored = StoredRuns("real", lambda world: p.by_profile(0, 1, 10**5))
     summary, source = news_popularity.summarise(gains), f"This build reads {verbatim(p.data)}."
     settings = ["horizon"] if scoring.digest in stored.about["digests"] else ["data", "horizon"]
-    return RealCurves(stored, tuning, scoring, runs, p.seed, summary, gains, source, settings, "")
+    past = news_popularity.worlds(gains, horizon, past_only=True)
+    return RealCurves(
+        stored, tuning, scoring, *past, runs, p.seed, summary, gains, source, settings, ""
+    )
 
 
 def _as_stored(p: Parameters, as_asked: bool) -> RealCurves:
     stored = StoredRuns("real", lambda world: 0)
-    tuning, scoring = (PoolWorld(digest=d, horizon=rivals.HORIZON) for d in stored.about["digests"])
+    tuning, scoring, past_tuning, past_scoring = (
+        PoolWorld(digest=d, horizon=rivals.HORIZON) for d in stored.about["digests"]
+    )
     source = (
         f"This build was not given the file. It shows **stored results** for `{PUBLISHED}`, "
         "which the other parameters do not change."
@@ -90,4 +98,17 @@ def _as_stored(p: Parameters, as_asked: bool) -> RealCurves:
             f"publisher's file. {to_test(p, data=PUBLISHED)}"
         )
     summary, runs = stored.about["summary"], rivals.REAL_RUNS
-    return RealCurves(stored, tuning, scoring, runs, 0, summary, None, source, [], untested)
+    return RealCurves(
+        stored,
+        tuning,
+        scoring,
+        past_tuning,
+        past_scoring,
+        runs,
+        0,
+        summary,
+        None,
+        source,
+        [],
+        untested,
+    )

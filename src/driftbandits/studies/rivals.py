@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from driftbandits.decaying.world import DecayingWorld, NewsWorld
 from driftbandits.engine.results import Results
-from driftbandits.engine.tuning import Family, climb, tuning_seed
+from driftbandits.engine.tuning import Family, best_of, climb, tuning_seed
 from driftbandits.races.families import (
     FOR_EVER,
     MULTIPLIERS,
@@ -29,6 +29,12 @@ FORGETFUL = ("Discounted UCB", "Sliding UCB", "Discounted Thompson")
 BOUNDS = ("RAW-UCB", "RAW-UCB, small rates")
 OTHERS = ("UCB", *FORGETFUL, *BOUNDS, "Gamma-Poisson", "D-LinUCB")  # all that are not Algorithm 1
 OURS = {"Pooled": "pooled", "Forecast": "forecast"}
+IN_FULL = {  # for a sentence, which should say when a rival is partly our own work
+    "No features": "featureless Decaying-UCB",
+    "Decaying-UCB, global clock": "global-clock Decaying-UCB",
+    "RAW-UCB, small rates": "our variant of RAW-UCB",
+    "Gamma-Poisson": "our variant of Gamma-Poisson",
+}
 
 
 class TunedRace(NamedTuple):
@@ -37,6 +43,10 @@ class TunedRace(NamedTuple):
     """Each tuned label's policy, as it would be typed."""
     settings: dict[str, str]
     """Its values, for a table."""
+
+
+def in_full(label: str) -> str:
+    return IN_FULL.get(label, label)
 
 
 def worlds(horizon: int) -> dict[str, NewsWorld]:
@@ -109,6 +119,16 @@ def shared_curve_alone(stored: StoredRuns, world: NewsWorld, runs: int, seed: in
     entrants = {label: family for label, family in entrants.items() if "Decaying-UCB" in label}
     entrants["the shared curve alone"] = Valley(name, others, start | {"memory": FOR_EVER})
     return tuned_race(stored, world, runs, seed, entrants=entrants)
+
+
+def best_decaying_ucb(world: NewsWorld, runs: int, seed: int) -> tuple[str, Results]:
+    """Tuned Decaying-UCB with its better clock, and its runs. Stored runs serve where there are any."""
+    stored = StoredRuns("stress", lambda world: 0)
+    clocks = {label: families(world)[label] for label in CLOCKS}
+    held = stored.runs_held(world, seed, ["pooled"])
+    race, chosen, _ = tuned_race(stored, world, held or runs, seed, entrants=clocks)
+    policy = best_of({"": list(CLOCKS)}, race)[""]
+    return chosen[policy], stored.results(world, {"tuned": chosen[policy]}, runs, seed)
 
 
 def ablation(stored: StoredRuns, world: DecayingWorld, runs: int, seed: int) -> Results:
