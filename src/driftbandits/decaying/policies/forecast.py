@@ -10,7 +10,7 @@ from driftbandits.policy import Array, OfferAware, Setting, argmax
 
 FIRST_FIT, GROWTH = 200, 1.4
 # Standard deviations of optimism, per √hope. Where nothing changes, a find pays for longer.
-BOLDNESS, BOLDER_IF_STATIC = 0.5, 0.3
+BOLDNESS, BOLDER_IF_LASTING = 0.5, 0.3
 
 
 class Forecast(Trends, OfferAware):
@@ -52,7 +52,7 @@ class Forecast(Trends, OfferAware):
         self.refreshed_at, self.refresh_at, self.runner_up = t, t + period, math.inf
         # The more clicks an article earns here, the more it is worth to find a good one.
         self.hope = math.log(2 + self.clicks / max(self.articles, 1))
-        self.boldness = BOLDNESS + BOLDER_IF_STATIC * self.weights[-1]
+        self.boldness = BOLDNESS + BOLDER_IF_LASTING * self.lasting(t)
         for arm in arms:
             if self.birth[arm] == 0:
                 self.birth[arm] = t

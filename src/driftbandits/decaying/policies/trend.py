@@ -15,7 +15,7 @@ from driftbandits.policy import Array
 # The settings. All but the power are logarithms; the rest of the vector is log g at each knot.
 TIME_SCALE, POWER, SLOPE_FADING, LEVEL_FADING, SLOPE_SIZE, BIRTH_VARIANCE, CURVE = range(7)
 GUESS = (0.0, 0.7, 0.0, math.log(0.03), math.log(0.6), math.log(0.6))
-DOUBT = (0.9, 0.3, 0.35, 0.35, 0.5, 1.5)  # standard deviations of the prior about the guess
+DOUBT = (0.6, 0.3, 0.35, 0.35, 0.35, 1.5)  # standard deviations of the prior about the guess
 TIME_SCALE_SHARE = 0.05  # the guess for the time scale, as a share of the rounds so far
 FIRST_HEIGHT, HEIGHT_DOUBT, CURVE_DOUBT = math.log(0.3), 1.5, 0.3  # the last is from knot to knot
 KNOTS = 14
@@ -52,7 +52,7 @@ class Trends:
         for k in range(CURVE, CURVE + KNOTS - 1):
             self.precision[k : k + 2, k : k + 2] += np.array([[1, -1], [-1, 1]]) / CURVE_DOUBT**2
         self.settings = self.guess.copy()
-        self.speed = self.power = self.kappa = self.rho = self.slope_variance = 0.0
+        self.speed = self.power = self.kappa = self.rho = self.slope_variance = self.first_age = 0.0
         self.paces = np.array(PACES)
         # Each filter's log chance of the batches so far, and the weight that this earns it.
         self.evidence, self.weights = np.zeros(len(PACES)), np.full(len(PACES), 1 / len(PACES))
@@ -75,8 +75,8 @@ class Trends:
                 state[2], state[4] = birth_variance, self.slope_variance
 
     def height(self, f: int, age: float) -> float:
-        """The shared curve g, squared. For the static filter it stays as at birth."""
-        place = knot(age) if self.paces[f] else 0.0
+        """The shared curve g, squared. For the static filter it stays as at a first batch."""
+        place = knot(age if self.paces[f] else self.first_age)
         left, right = self.settings[CURVE + int(place)], self.settings[CURVE + int(place) + 1]
         return math.exp(2 * (left + place % 1 * (right - left)))
 
@@ -138,6 +138,13 @@ class Trends:
         for f in range(len(self.paces)):
             self.weights[f] = math.exp(self.evidence[f] - most) / total
 
+    def lasting(self, t: int) -> float:
+        """Near 1 if articles hardly change in t rounds, and near 0 if they change many times."""
+        total = 0.0
+        for f in range(len(self.paces)):
+            total += self.weights[f] / (1 + t * self.speed * self.paces[f])
+        return total
+
     def blend(self, arm: int, age: float) -> tuple[float, float]:
         """The weighted forecast as clicks and showings. Disagreement adds to its variance."""
         mean = square = total = 0.0
@@ -181,6 +188,7 @@ class Trends:
         The curvature is estimated by the outer products of the batches' gradients.
         """
         self.guess[TIME_SCALE] = math.log(TIME_SCALE_SHARE * t)
+        self.first_age = math.sqrt(t) / 4  # g is a guess at ages before any batch
         size, kept = len(self.guess), min(self.batch_count, len(self.batches))
         old, chances, slopes = self.settings.copy(), np.zeros(kept), np.zeros((size, kept))
         before, system = self.replay(chances, 1), np.zeros((size, size + 1))
