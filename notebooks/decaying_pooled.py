@@ -206,11 +206,12 @@ print(f"rate {m:.2f}, as if from only {m / v:.0f} showings")
 # 2. Whenever $t$ has grown by 40%, take one Newton step towards the settings that best predict the batches
 #    so far, and filter them all again.
 # 3. Show the article with the largest $\big(k + b\sqrt{kL} + \tfrac12 L\big) / N$, and add the outcome to its
-#    $k$ and $N$. Here $L = \log(2 + \text{clicks per article so far})$ and $b = 0.5 + 0.3\,w_\text{static}$.
+#    $k$ and $N$. Here $L = \log(2 + \text{clicks per article so far})$ and $b = 0.5 + 0.3\,\ell$.
 # :::
 #
 # The index counts clicks, so it serves whether rates are near 1% or 10%. It explores more where a good
-# article is worth more: on a busy site, and where a find lasts.
+# article is worth more: on a busy site, and where a find *lasts*. For that,
+# $\ell = \sum_f w_f / (1 + \text{pace}_f \, t / \tau)$ is near 1 if articles have hardly changed so far.
 
 
 # %%
@@ -233,6 +234,7 @@ class PlainForecast:
         self.model.weigh()
         self.offer, self.since, self.until = list(arms), t, t + max(1, int(np.sqrt(t) / 2))
         self.L = np.log(2 + self.clicks / max(len(self.birth), 1))
+        self.b = 0.5 + 0.3 * self.model.lasting(t)
         for i in arms:  # line 1: predict
             age = (t + self.until) / 2 - self.birth.setdefault(i, t)
             self.k[i], self.N[i] = self.model.blend(i, age)
@@ -240,8 +242,8 @@ class PlainForecast:
     def choose(self, t, user_type, arms, rng):  # line 3
         if t >= self.until or list(arms) != self.offer:
             self.refresh(t, arms)
-        k, b = self.k[arms], 0.5 + 0.3 * self.model.weights[-1]
-        index = (k + (b * np.sqrt(k * self.L) + self.L / 2)) / self.N[arms]
+        k = self.k[arms]
+        index = (k + (self.b * np.sqrt(k * self.L) + self.L / 2)) / self.N[arms]
         best = arms[index == index.max()]
         return best[int(rng.random() * len(best))] if len(best) > 1 else best[0]
 
@@ -315,8 +317,8 @@ nb.say(f"""
 # - **revivals**: half of the articles jump up again without warning;
 # - **no decay**: articles arrive, and never change or leave.
 #
-# We developed it on seed 900 in several of these, with the real curves' *tuning* half, and knew an earlier
-# version's results in all twelve. The default results use other seeds and the scoring half. Every rival is
+# We developed it on seed 900 in several of these, with the real curves' *tuning* half. The default results
+# use other seeds and the scoring half, but we had seen earlier versions' results on those too. Every rival is
 # tuned for each world. Ours are not.
 
 # %%
@@ -329,8 +331,8 @@ tuned[REAL] = rivals.with_forecast(real.stored, real.scoring, real.runs, real.se
 familiar = list(tuned)
 
 # %% [markdown]
-# Three *unseen* worlds, marked ★, were written beforehand and first run when Forecast was frozen. They have
-# 30% of the paper's rounds.
+# Three *unseen* worlds, marked ★, were written beforehand, and we read no result from them until Forecast
+# was frozen. They have 30% of the paper's rounds.
 #
 # - **evergreens**: a fifth of the articles never tire, among news that is soon over;
 # - **sudden drops**: a story holds its rate, and then loses nine tenths of it at once;
@@ -397,11 +399,12 @@ rows = {
     for name, (race, _, settings) in tuned.items()
 }
 marked = [name for name, each in tuned.items() if "†" in each.settings[rival[name]]]
-caption = f"""Find the row most like your site. *Use* names the policy that loses the fewest clicks, then up to
-    two that cannot be told from it. A rival needs the settings shown, where memory and scale are shares of
+caption = f"""Find the row most like your site. *Use* names the policy that loses the fewest clicks, then up
+    to two that cannot be told from it. A rival needs the settings shown, where memory and scale are shares of
     the horizon. They were tuned for that row, which a live site cannot do. Forecast and Pooled have none, but
     only ★ worlds were new to both. The paper's world has {paper.arms} articles and {paper.horizon:,} rounds,
-    and the real curves are semi-synthetic. {nb.if_any(marked, "A † marks a value at the edge of those tried.")}"""
+    and the real curves are semi-synthetic.
+    {nb.if_any(marked, "A † marks a value at the edge of those tried.")}"""
 nb.table("what-to-use-when", rows, caption, corner="world", headline=not too_short)
 
 # %% [markdown]
@@ -559,9 +562,9 @@ nb.claim(
 # %% [markdown]
 # ## What we learnt
 #
-# A filter turns clicks into a forecast and a doubt. Because it predicts every batch, the site's own clicks can
-# both fit its settings and choose among filters, with no tuning by regret. That learning costs clicks, which
-# matters most where there are few. To race Forecast on your own site, bring [a click log](own_log.ipynb).
+# A filter turns clicks into a forecast and a doubt. Because it predicts every batch, the site's own clicks
+# can both fit its settings and choose among filters, with no tuning by regret. That learning costs clicks,
+# which matters most where there are few. To try it on your own site, bring [a click log](own_log.ipynb).
 
 # %% tags=["hide-input"]
 new = nb.record("Forecast", STRONGEST, {k: races[k] for k in unseen}, noun="unseen world")
@@ -587,8 +590,9 @@ nb.say(f"""
 """)
 
 # %% [markdown]
-# **2.** Which part of Pooled is worth the most: refitting its prior (*pooling*), letting levels move (*drift*),
-# or having the paper's curve on its list (*sqrt*)? Race it against `pooled:without=pooling` and the like.
+# **2.** Which part of Pooled is worth the most: refitting its prior (*pooling*), letting levels move
+# (*drift*), or having the paper's curve on its list (*sqrt*)? Race it against `pooled:without=pooling` and
+# the like.
 
 # %% tags=["solution"]
 parts = {name: rivals.ablation(stored, worlds[name], run_count, p.seed) for name in rivals.ABLATED}

@@ -140,13 +140,14 @@ nb.show(axes, "real-ranking", caption, alt=alt, settings=real.settings)
 
 # %% tags=["referee"]
 rows = {label: {"regret": race.mean(label), "tuned to": tuned.settings[label]} for label in race}
-caption = f"Regrets with smoothing on both sides, and what tuning chose. {studies.edge_note(tuned.settings.values())}"
+note = studies.edge_note(tuned.settings.values())
+caption = f"Regrets with smoothing on both sides, and what the tuning articles chose. {note}"
 nb.table("real-regrets", rows, caption, corner="policy", settings=real.settings)
 nb.say(real.stored.provenance())
 
 # %% [markdown]
-# In the stored results with smoothing on both sides, the two UCBs that only forget lead, though they trailed in most of the
-# synthetic worlds. D-LinUCB is close behind.
+# In the stored results with smoothing on both sides, the two UCBs that only forget lead, though they
+# trailed in most of the synthetic worlds. D-LinUCB is close behind.
 #
 # ## Verdict
 #

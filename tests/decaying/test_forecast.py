@@ -19,11 +19,11 @@ def one_article():
 
 def test_the_first_index_by_hand():
     # 1 + x is N(1, 0.68), so its square has mean 1.68 and variance 4 · 0.68 + 2 · 0.68² = 3.6448.
-    # The static filter has a fifth of the weight.
+    # With equal weights and τ = 100, one round changes almost nothing, so a find lasts.
     policy = Forecast(Setting(1, 1, 100))
     policy.choose(1, 0, np.arange(1), np.random.default_rng(0))
     k, hope = 1.68**2 / 3.6448, np.log(2)
-    expected = (k + (0.5 + 0.3 / 5) * np.sqrt(k * hope) + hope / 2) / (1.68 / 3.6448 / 0.3**2)
+    expected = (k + (0.5 + 0.3) * np.sqrt(k * hope) + hope / 2) / (1.68 / 3.6448 / 0.3**2)
     assert policy.scores[0] == pytest.approx(expected, rel=1e-3)
 
 
@@ -59,13 +59,19 @@ def test_the_slope_follows_a_trend():
     assert slopes[0] > 0 > slopes[1]
 
 
-@pytest.mark.parametrize(("clicks", "winner"), [([36] * 20, -1), (range(100, 0, -5), 0)])
+@pytest.mark.parametrize(("clicks", "winner"), [([36] * 20, -1), ([100, 80, 40, 10, 5, 10, 40, 80] * 2, 0)])
 def test_the_filter_that_predicts_best_has_the_most_weight(clicks, winner):
     model = one_article()
     for batch, count in enumerate(clicks):
         model.record(0, 500 * batch, 400, count)
     model.weigh()
     assert model.weights[winner] == model.weights.max() and model.weights.sum() == pytest.approx(1)
+
+
+def test_a_find_lasts_if_the_weight_is_on_slow_filters():
+    model = one_article()
+    model.weights[:] = 0.5, 0, 0, 0, 0.5
+    assert model.lasting(9000) == pytest.approx(0.5 / (1 + 9) + 0.5)
 
 
 def test_disagreement_adds_to_the_variance():

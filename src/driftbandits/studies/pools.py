@@ -41,7 +41,7 @@ def familiar(horizon: int) -> dict[str, PoolWorld]:
 
 
 def unseen(horizon: int) -> dict[str, PoolWorld]:
-    """Three worlds, with 30% of that horizon, that nothing ran in until Forecast was frozen.
+    """Three worlds, with 30% of that horizon, whose results were not read until Forecast was frozen.
 
     Whoever changes Forecast after seeing them must move them to `familiar`, and write new ones.
     """
