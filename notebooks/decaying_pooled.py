@@ -146,8 +146,11 @@ nb.say(
 # a negative binomial chance, and Bayes' rule weighs each filter by the product of its chances:
 #
 # $$
-# P_f(c) = \frac{\Gamma(k + c)}{\Gamma(k)\,c!} \Big(\frac{N}{N + n}\Big)^k \Big(\frac{n}{N + n}\Big)^c,
-# \qquad w_f \propto \prod_{\text{batches}} P_f(c).
+# P_f(c) = \frac{\Gamma(k + c)}{\Gamma(k)\,c!} \, \frac{N^k n^c}{(N + n)^{k + c}},
+# $$
+#
+# $$
+# w_f \propto \prod_{\text{batches}} P_f(c).
 # $$
 #
 # Here are the weights for our story, and for one whose rate stays at 0.05.
@@ -267,10 +270,12 @@ print(f"regret {plain[-1]:.3f} as written here, and {fast[-1]:.3f} from the pack
 # ### What it learns
 #
 # Let Forecast play one run with each of three decay curves; it is given no list of shapes. Then ask what it
-# expects of an article that it has never shown.
+# expects of an article that it has never shown. We start at age $\sqrt n / 4$, the middle of a new article's
+# first batch. Younger ages were seen only early in the run, so the curve there is rough, and no longer used.
 
 # %%
-rounds, shares, curves = min(paper.horizon, 10**6), np.linspace(0, 0.1, 60), {}
+rounds, curves = min(paper.horizon, 10**6), {}
+shares = 0.25 / np.sqrt(rounds) + np.linspace(0, 0.1, 60)
 for shape in "sqrt", "exponential", "rise-fall":
     world = db.NewsWorld(horizon=rounds, shape=shape)
     site, policy = world.drawn(p.seed, 0), decaying.Forecast(world.setting())
@@ -296,7 +301,7 @@ nb.show(ax, "learnt-prior", caption, alt=alt, settings="horizon")
 errors = np.array([np.abs(expected - true) for expected, true in curves.values()])
 nb.say(f"""
     The worst of the three is off by {errors.mean(axis=1).max():.3f} in click rate on average, and the
-    worst at birth by {errors[:, 0].max():.3f}.
+    worst in its first batch by {errors[:, 0].max():.3f}.
 """)
 
 # %% [markdown]
@@ -402,7 +407,7 @@ marked = [name for name, each in tuned.items() if "†" in each.settings[rival[n
 caption = f"""Find the row most like your site. *Use* names the policy that loses the fewest clicks, then up
     to two that cannot be told from it. A rival needs the settings shown, where memory and scale are shares of
     the horizon. They were tuned for that row, which a live site cannot do. Forecast and Pooled have none, but
-    only ★ worlds were new to both. The paper's world has {paper.arms} articles and {paper.horizon:,} rounds,
+    only ★ worlds were new to Forecast. The paper's world has {paper.arms} articles and {paper.horizon:,} rounds,
     and the real curves are semi-synthetic.
     {nb.if_any(marked, "A † marks a value at the edge of those tried.")}"""
 nb.table("what-to-use-when", rows, caption, corner="world", headline=not too_short)
