@@ -59,7 +59,9 @@ def test_the_slope_follows_a_trend():
     assert slopes[0] > 0 > slopes[1]
 
 
-@pytest.mark.parametrize(("clicks", "winner"), [([36] * 20, -1), ([100, 80, 40, 10, 5, 10, 40, 80] * 2, 0)])
+@pytest.mark.parametrize(
+    ("clicks", "winner"), [([36] * 20, -1), ([100, 80, 40, 10, 5, 10, 40, 80] * 2, 0)]
+)
 def test_the_filter_that_predicts_best_has_the_most_weight(clicks, winner):
     model = one_article()
     for batch, count in enumerate(clicks):
