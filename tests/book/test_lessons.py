@@ -17,8 +17,7 @@ MODULES = {
         *(".decaying", ".decaying.proof", ".evolving", ".evolving.theory"),
     )
 }
-NOT_YET_LESSONS = {"decaying_pooled"}
-LESSONS = [chapter for chapter in BOOK.chapters() if chapter not in NOT_YET_LESSONS]
+LESSONS = BOOK.chapters()
 WHOLLY_FOLDED = {"solution", "referee"}
 LONGEST_CELL, LONG_CELL = 40, 30
 
@@ -77,7 +76,7 @@ def test_a_chapter_holds_no_grammar(chapter):
     assert list(grammar(nodes(chapter))) == []
 
 
-@pytest.mark.parametrize("chapter", BOOK.chapters())
+@pytest.mark.parametrize("chapter", LESSONS)
 def test_a_chapter_imports_only_the_front_doors(chapter):
     for node in nodes(chapter):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("driftbandits"):
@@ -116,7 +115,7 @@ def test_a_chapter_opens_with_a_question_and_ends_with_exercises(chapter):
     assert headings[-1] == "## Exercises"
 
 
-@pytest.mark.parametrize("chapter", BOOK.chapters())
+@pytest.mark.parametrize("chapter", LESSONS)
 def test_jupyterlab_folds_what_the_page_folds(chapter):
     for cell in jupytext.read(BOOK.source(chapter).with_suffix(".ipynb")).cells:
         tags, folds = cell.metadata.get("tags", []), cell.metadata.get("jupyter", {})

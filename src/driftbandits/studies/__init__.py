@@ -6,7 +6,7 @@ __getattr__ = lazily(
     __name__,
     {
         "..decaying.log_replay": "replayed",
-        "..loop": "simulate",
+        "..loop": "plainly simulate",
         "..logs.news_popularity": "HOURS LAWS LEAST_SHARES click_curves",
         "..notebook.claims": "to_test",
         "..policy": "checkpoints",

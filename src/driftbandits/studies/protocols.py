@@ -9,7 +9,7 @@ from driftbandits.decaying.world import NewsWorld
 from driftbandits.engine.results import Results
 from driftbandits.engine.tuning import best_of, flatten, tuning_runs, tuning_seed
 from driftbandits.logs import news_popularity
-from driftbandits.studies import grids, rivals, steering, unseen
+from driftbandits.studies import grids, pools, rivals, steering
 from driftbandits.studies.stored_runs import StoredRuns
 
 
@@ -50,8 +50,13 @@ def stress(stored: StoredRuns) -> None:
         rivals.ablation(stored, worlds[name], rivals.RUNS, seed=0)
 
 
-def unseen_worlds(stored: StoredRuns) -> None:
-    for world in unseen.worlds(rivals.HORIZON).values():
+def familiar_pools(stored: StoredRuns) -> None:
+    for world in pools.familiar(rivals.HORIZON).values():
+        rivals.with_forecast(stored, world, rivals.RUNS, seed=0)
+
+
+def unseen_pools(stored: StoredRuns) -> None:
+    for world in pools.unseen(rivals.HORIZON).values():
         rivals.with_forecast(stored, world, rivals.RUNS, seed=0)
 
 
@@ -65,14 +70,18 @@ def real(stored: StoredRuns) -> dict[str, Any]:
     tuning, scoring = news_popularity.worlds(gains, rivals.HORIZON)
     rivals.with_forecast(stored, scoring, rivals.REAL_RUNS, 0, tuning)
     rivals.ablation(stored, scoring, rivals.REAL_RUNS, seed=0)
-    return {"digests": [tuning.digest, scoring.digest], "summary": news_popularity.summarise(gains)}
+    past = news_popularity.worlds(gains, rivals.HORIZON, past_only=True)
+    rivals.with_forecast(stored, past[1], rivals.REAL_RUNS, 0, past[0])
+    digests = [world.digest for world in (tuning, scoring, *past)]
+    return {"digests": digests, "summary": news_popularity.summarise(gains)}
 
 
 STUDIES: dict[str, Any] = {
     "figure4": figure4,
     "planner": steering.planner,
     "stress": stress,
-    "unseen": unseen_worlds,
+    "pools": familiar_pools,
+    "unseen": unseen_pools,
     "real": real,
 }
 
