@@ -53,11 +53,14 @@ bench: $(READY) ## Measure the speed and memory targets; fail on a regression
 	$(BIN)/python tests/benchmarks/speed.py $(ARGS)
 
 results: $(READY) ## Recompute the long runs in report/results (STUDIES='figure4' for some)
-ifneq ($(strip $(STUDIES)),seeds)
-	$(BIN)/python -m driftbandits.studies.protocols $(filter-out seeds,$(STUDIES))
+ifneq ($(if $(STUDIES),$(filter-out seeds claims,$(STUDIES)),all),)
+	$(BIN)/python -m driftbandits.studies.protocols $(filter-out seeds claims,$(STUDIES))
 endif
 ifneq ($(filter seeds,$(or $(STUDIES),seeds)),)
 	$(BIN)/python -m driftbandits.review.seeds $(CHAPTERS)
+endif
+ifneq ($(filter claims,$(or $(STUDIES),claims)),)
+	$(BIN)/python -m driftbandits.review.publish_claims $(CHAPTERS)
 endif
 
 lock: $(READY) ## Pin the newest versions in requirements.txt

@@ -407,15 +407,16 @@ marked = [name for name, each in tuned.items() if "†" in each.settings[rival[n
 caption = f"""Find the row most like your site. *Use* names the policy that loses the fewest clicks, then up
     to two that cannot be told from it. A rival needs the settings shown, where memory and scale are shares of
     the horizon. They were tuned for that row, which a live site cannot do. Forecast and Pooled have none, but
-    only ★ worlds were new to Forecast. The paper's world has {paper.arms} articles and {paper.horizon:,} rounds,
-    and the real curves are semi-synthetic.
+    only ★ worlds were new to Forecast. The paper's world has {paper.arms} articles and
+    {paper.horizon:,} rounds, and the real curves are semi-synthetic.
     {nb.if_any(marked, "A † marks a value at the edge of those tried.")}"""
 nb.table("what-to-use-when", rows, caption, corner="world", headline=not too_short)
 
 # %% [markdown]
 # With few clicks, Forecast has to learn what our variant of Gamma-Poisson is given: the curve and the prior.
 # Both of our policies cost more to compute than the others (`make bench` says how much), and need a steady
-# supply of articles that resemble each other: a handful gives little to learn from.
+# supply of articles that resemble each other: a handful gives little to learn from. So does a short run.
+# Try `-p horizon 2000`, where a tuned rival's head start is never made up.
 #
 # ## Verdict
 #

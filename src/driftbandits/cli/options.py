@@ -151,6 +151,15 @@ def _add_compare(commands: Any) -> None:
     compare.set_defaults(command="compare:compare_command")
 
 
+def _add_check(commands: Any) -> None:
+    check = commands.add_parser("check", help="rerun one published claim, from no stored runs")
+    check.add_argument("claim", metavar="CLAIM_ID", help="CHAPTER/NAME, as on the scorecard")
+    check.add_argument("--seed", default="0", metavar="N", help="(default: 0, the published one)")
+    check.add_argument("--data", type=Path, metavar="FILE", help="for claims on real curves")
+    _add_resources(check)
+    check.set_defaults(command="check:check_command")
+
+
 def _add_course(commands: Any) -> None:
     course = commands.add_parser("course", help="write the homework as an nbgrader course")
     course.add_argument("folder", type=Path, metavar="DIR")
@@ -221,6 +230,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in _add_report, _add_render, _add_sweep, _add_compare, _add_run, _add_course, _add_init:
+    reviewing = _add_render, _add_check, _add_sweep, _add_compare
+    for add in _add_report, *reviewing, _add_run, _add_course, _add_init:
         add(commands)
     return parser.parse_args(_with_own_world(argv))

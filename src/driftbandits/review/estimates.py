@@ -13,7 +13,7 @@ from driftbandits.words import count
 LEVEL = 0.05
 
 
-def _shown(found: Compared | None) -> str:
+def shown(found: Compared | None) -> str:
     if found is None:
         return "(absent)"
     if found.n:
@@ -99,7 +99,7 @@ def moves(
             judgement = f"{'MORE THAN CHANCE' if p < limit else 'within chance'}, p = {p:.2g}"
             judgement += ", paired" * (claim in same_seed and (claim, name) not in unpaired)
         lines += [claim] * (claim != last)
-        lines.append(f"  {name}: {_shown(a)} -> {_shown(b)}; {judgement}")
+        lines.append(f"  {name}: {shown(a)} -> {shown(b)}; {judgement}")
         last = claim
     return lines, _note(sum(p < limit for p in p_values), len(p_values)) if p_values else ""
 

@@ -112,7 +112,7 @@ class Trials:
         def drawn(rng: Generator) -> EvolvingWorld:
             return like.but(matrix=law(rng).round(4), initial=None)
 
-        first = drawn(np.random.default_rng(self.seed))
+        first = drawn(np.random.default_rng(0))  # of those that are stored
         held = self.stored.runs_held(first, self.seed + 1, policies.values())
         count = self.matrices or (MATRICES if held else self.unstored[1])
         rng = np.random.default_rng(self.seed)

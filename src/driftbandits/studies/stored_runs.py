@@ -1,9 +1,10 @@
 """Results that come from a stored long run where it has them, and from simulation otherwise."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,10 @@ from driftbandits.inputs import MAX_RUNS
 from driftbandits.races.race import Policies, labelled
 from driftbandits.studies import results_file
 from driftbandits.world import WorldLaw
+
+AFRESH = (
+    "DRIFTBANDITS_AFRESH"  # if set to a seed, no row is read, and that seed gets seed 0's sizes
+)
 
 
 def describe(world: WorldLaw) -> dict[str, Any]:
@@ -31,6 +36,9 @@ class StoredRuns:
 
     That is of every policy, or only of those whose names are `checked`.
     """
+
+    spared: ClassVar[Counter[str]] = Counter()
+    """For each file, the rounds that this process has read from it."""
 
     def __init__(
         self,
@@ -48,6 +56,10 @@ class StoredRuns:
             frame, self.about = results_file.load(name, folder)
             self.worlds = self.about["worlds"]
             self.rows = frame.set_index(["world", "policy", "seed", "run"]).to_dict("index")
+        shift = int(os.environ.get(AFRESH, 0))
+        self.held = Counter((world, policy, seed + shift) for world, policy, seed, _ in self.rows)
+        if AFRESH in os.environ:
+            self.rows = {}
         self.used: dict[tuple[int, str, int, int], dict[str, float]] = {}
         self.computed: set[tuple[int, str, int, int]] = set()
 
@@ -58,8 +70,8 @@ class StoredRuns:
 
     def runs_held(self, world: WorldLaw, seed: int, policies: Iterable[str]) -> int:
         """How many runs are stored for every one of these policies."""
-        number, counts = self._number(world), Counter(key[:3] for key in self.rows)
-        return min(counts[number, policy, seed] for policy in policies)
+        number = self._number(world)
+        return min(self.held[number, policy, seed] for policy in policies)
 
     def results(self, world: WorldLaw, policies: Policies, runs: int, seed: int) -> Results:
         specs, number = labelled(policies, world), self._number(world)
@@ -89,6 +101,8 @@ class StoredRuns:
                     c: results_file.rounded(table[c][row]) for c in TOTALS if c in table
                 }
                 self.computed.add(key)
+        if read := {key for each in keys.values() for key in each if key not in self.used}:
+            self.spared[self.name] += len(read) * world.horizon
         tables = {k: with_stakes(self._table(keys[k]), world, spec) for k, spec in specs.items()}
         return Results(tables, world)
 

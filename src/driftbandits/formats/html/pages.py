@@ -11,6 +11,7 @@ import sphinx
 
 from driftbandits.book import additions
 from driftbandits.book.contents import FURTHER, Book
+from driftbandits.edition import published_claims
 from driftbandits.edition.chapter import Chapter
 from driftbandits.edition.claims_file import entries
 from driftbandits.edition.records import Figure
@@ -50,7 +51,7 @@ def _fixed_pages(book: Book, chapters: list[Chapter], folder: Path) -> dict[str,
         if isinstance(figure, Figure) and not figure.live:
             (folder / "headline.png").write_bytes(base64.b64decode(figure.png))
     claims = [
-        (claim.source, (chapter, claim, across_seeds(entry)))
+        (claim.source, (chapter, claim, across_seeds(entry), published_claims.command(entry)))
         for chapter in chapters
         for claim, entry in zip(chapter.claims, entries(chapter), strict=True)
     ]

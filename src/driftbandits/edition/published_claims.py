@@ -1,0 +1,41 @@
+"""The published report's claims, with what it takes to check each. See docs/results.md."""
+
+import json
+from functools import cache
+
+from driftbandits.edition.claims_file import Entry
+from driftbandits.errors import InputError
+from driftbandits.files import write_atomically
+from driftbandits.folders import RESULTS
+
+FORMAT = 1
+FILE = RESULTS / "claims.json"
+
+
+class Published(Entry):
+    seconds: int
+    """Of one core, for its chapter as far as the claim, with no stored or cached runs."""
+    needs_data: bool
+
+
+@cache
+def load() -> dict[str, Published]:
+    stored = json.loads(FILE.read_bytes())
+    if stored["format"] > FORMAT:
+        raise InputError(f"{FILE.name} has format {stored['format']}; upgrade driftbandits")
+    return {each["id"]: Published.model_validate(each) for each in stored["claims"]}
+
+
+def save(claims: list[Published]) -> None:
+    """With a line for each claim, and without its single runs."""
+    left_out = {"estimates": {"__all__": {"runs"}}}
+    rows = ",\n".join(each.model_dump_json(exclude=left_out) for each in claims)
+    write_atomically(FILE, f'{{"format": {FORMAT}, "claims": [\n{rows}]}}\n'.encode())
+
+
+def command(claim: Entry) -> str:
+    """What checks this claim, or "" if the published report has none with its id and statement."""
+    known = load().get(claim.id)
+    if not known or known.statement != claim.statement:
+        return ""
+    return f"driftbandits check {claim.id}" + " --data Facebook_Palestine.csv" * known.needs_data
