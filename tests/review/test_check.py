@@ -1,3 +1,4 @@
+import json
 import math
 import re
 
@@ -63,9 +64,11 @@ def test_a_claim_on_real_curves_asks_for_the_data(capsys):
 def test_a_check_reads_no_stored_row_and_keeps_the_published_size(monkeypatch):
     world = NewsWorld(horizon=10**5)
     runs = StoredRuns("figure4").runs_held(world, 0, ["random"])
-    monkeypatch.setenv(AFRESH, "7")
+    parts = published_claims.load()["decaying_experiment/similar-when-small"].rests_on
+    assert len(parts) == 1  # of the file's horizons, only this one
+    monkeypatch.setenv(AFRESH, json.dumps([7, parts]))
     assert StoredRuns("figure4").runs_held(world, 7, ["random"]) == runs > 0
-    monkeypatch.setenv(AFRESH, "0")
+    monkeypatch.setenv(AFRESH, json.dumps([0, parts]))
     stored = StoredRuns("figure4", lambda world: 0)
     stored.results(world, ["random"], 2, 0)
     assert stored.provenance() == "2 runs were computed for this build."

@@ -14,8 +14,13 @@ FILE = RESULTS / "claims.json"
 
 class Published(Entry):
     seconds: int
-    """Of one core, for its chapter as far as the claim, with no stored or cached runs."""
-    needs_data: bool
+    """Of one core, for its chapter as far as the claim, with none of the runs that it rests on."""
+    rests_on: list[str]
+    """The parts of the stored results that its estimates depend on."""
+
+    @property
+    def needs_data(self) -> bool:
+        return "real" in self.rests_on
 
 
 @cache

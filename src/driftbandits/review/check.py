@@ -1,6 +1,7 @@
 """Run a published claim again from nothing, and set the two results side by side."""
 
 import difflib
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def as_far_as(claim: Published, seed: str, data: Path | None) -> Planned:
     """The package's own chapter, whatever copy is in the working folder."""
     if claim.needs_data and not data:
         raise InputError(
-            f"{claim.id} comes after runs on real curves, and their data is not in the package. "
+            f"{claim.id} rests on real curves, and their data is not in the package. "
             "Download Facebook_Palestine.csv of UCI data set 432, and give it as --data FILE"
         )
     values = [("seed", seed), *([("data", str(data))] if claim.needs_data else [])]
@@ -67,7 +68,7 @@ def duration(seconds: float) -> str:
 
 
 def rerun(claim: Published, chapter: Planned, resources: Resources) -> Entry:
-    with variables(**{AFRESH: str(chapter.values["seed"])}):
+    with variables(**{AFRESH: json.dumps([chapter.values["seed"], claim.rests_on])}):
         [(name, executed)] = execute([chapter], resources)
     found = {each.id: each for each in entries(read(name, executed))}
     return found.get(claim.id) or Entry(id=claim.id, verdict="not made", estimates=[])

@@ -1,5 +1,6 @@
 """Results that come from a stored long run where it has them, and from simulation otherwise."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
@@ -18,9 +19,8 @@ from driftbandits.races.race import Policies, labelled
 from driftbandits.studies import results_file
 from driftbandits.world import WorldLaw
 
-AFRESH = (
-    "DRIFTBANDITS_AFRESH"  # if set to a seed, no row is read, and that seed gets seed 0's sizes
-)
+AFRESH = "DRIFTBANDITS_AFRESH"  # for a check: its seed, and the parts that it must not read
+WHOLE = ("planner", "real")  # the first has hundreds of worlds; the second tunes in one for another
 
 
 def describe(world: WorldLaw) -> dict[str, Any]:
@@ -38,7 +38,7 @@ class StoredRuns:
     """
 
     spared: ClassVar[Counter[str]] = Counter()
-    """For each file, the rounds that this process has read from it."""
+    """For each `part`, the rounds that this process has read from it."""
 
     def __init__(
         self,
@@ -56,12 +56,24 @@ class StoredRuns:
             frame, self.about = results_file.load(name, folder)
             self.worlds = self.about["worlds"]
             self.rows = frame.set_index(["world", "policy", "seed", "run"]).to_dict("index")
-        shift = int(os.environ.get(AFRESH, 0))
-        self.held = Counter((world, policy, seed + shift) for world, policy, seed, _ in self.rows)
+        self.held = Counter(key[:3] for key in self.rows)
         if AFRESH in os.environ:
-            self.rows = {}
+            self._withhold(*json.loads(os.environ[AFRESH]))
         self.used: dict[tuple[int, str, int, int], dict[str, float]] = {}
         self.computed: set[tuple[int, str, int, int]] = set()
+
+    def part(self, number: int) -> str:
+        """The least of this file that a claim can rest on."""
+        return self.name if self.name in WHOLE else f"{self.name} {number}"
+
+    def _withhold(self, seed: int, parts: list[str]) -> None:
+        """These parts keep their sizes, and lose their rows. The rest only get the chapter to the claim."""
+        moved = {(w, policy, s + seed, run): row for (w, policy, s, run), row in self.rows.items()}
+        self.held |= Counter(key[:3] for key in moved)
+        self.rows = {
+            k: row for k, row in (self.rows | moved).items() if self.part(k[0]) not in parts
+        }
+        self.fresh = lambda world: 0
 
     def _number(self, world: WorldLaw) -> int:
         if describe(world) not in self.worlds:
@@ -101,8 +113,8 @@ class StoredRuns:
                     c: results_file.rounded(table[c][row]) for c in TOTALS if c in table
                 }
                 self.computed.add(key)
-        if read := {key for each in keys.values() for key in each if key not in self.used}:
-            self.spared[self.name] += len(read) * world.horizon
+        read = {key for each in keys.values() for key in each if key not in self.used}
+        self.spared[self.part(number)] += len(read) * world.horizon
         tables = {k: with_stakes(self._table(keys[k]), world, spec) for k, spec in specs.items()}
         return Results(tables, world)
 
