@@ -1,14 +1,14 @@
-"""Sphinx settings. The build copies this folder beside the executed notebooks."""
+"""Sphinx settings. The build copies this folder beside the executed notebooks, and gives the title."""
 
 import re
 import shutil
 import sys
+from html import escape
 from importlib.util import find_spec
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent))  # for search.py
 
-project = html_title = "Bandits that change over time"
 extensions = ["myst_nb", "sphinx_proof", "sphinxcontrib.bibtex", "search"]
 extensions += ["sphinx_copybutton", "driftbandits.formats.html.mentions"]
 exclude_patterns = ["jupyter_execute"]
@@ -60,6 +60,7 @@ def copy_mathjax(app):
 
 
 def mend_html(app, name, template, context, doctree):
+    context["theme_logo"] = {"text": escape(app.config.project)}  # the theme would take it as HTML
     if "body" in context:
         body = UNWANTED.sub(r"\1\2", context["body"])
         body = body.replace('role="doc-biblioentry">', 'role="listitem">')  # ARIA has dropped it

@@ -80,7 +80,7 @@ class Passages(HTMLParser):
             bool(UNSEARCHED & {tag, *(f".{name}" for name in classes)})
             or (math and tag == "div")
             or (folded and "cell_input" in classes)
-            or (named.get("href") or "").endswith(".csv")
+            or (named.get("href") or "").startswith("data/")
         )
         if tag in BLOCKS and not skipped and (not passage or passage.tag != "tr"):
             self.found.append(passage := Passage(tag, named.get("id"), *self.getpos()))

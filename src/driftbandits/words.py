@@ -72,6 +72,11 @@ def verbatim(text: Any, *, quoted: bool = False) -> str:
     return as_code(line)
 
 
+def as_text(text: str) -> str:
+    """A reader's prose as Markdown that shows just those characters, in the page's own type."""
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", one_line(text))
+
+
 def as_code(line: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
     return f"{fence} {line} {fence}"

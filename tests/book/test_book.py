@@ -9,9 +9,9 @@ import papermill
 import pytest
 
 from driftbandits import decaying
-from driftbandits.book.contents import Book
+from driftbandits.book.contents import Book, inputs
 from driftbandits.book.declarations import declared
-from driftbandits.book.plan import inputs, plan
+from driftbandits.book.plan import plan
 from driftbandits.book.starter import write_copy
 from driftbandits.edition.chapter import read
 from driftbandits.edition.notes import details, note, outputs

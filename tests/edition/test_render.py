@@ -72,10 +72,10 @@ def test_a_rendered_notebook_is_a_record(book, executed, capsys):
     notes.details(notebook, "parameters")[0]["versions"]["numpy"] = "0.0.7"
     assert main(["render", str(saved(notebook)), "--out", "out"]) == 0
     html = {path.stem: path.read_text() for path in Path("out").glob("*.html")}
-    assert all("size = 7" in html[page] for page in ("index", "mine", "departures", "colophon"))
+    assert all("size = 7" in html[page] for page in ("index", "mine", "scorecard", "colophon"))
     assert "numpy 0.0.7" in html["colophon"]
     assert all('href="mine.html#claim-small"' in html[page] for page in ("index", "scorecard"))
-    assert 'href="mine.html#table-costs">Table\xa04.1' in html["mine"]
+    assert 'href="mine.html#table-costs">Table\xa01.1' in html["mine"]
     assert 'id="table-costs"' in html["mine"] and 'href="data/mine/costs.csv"' in html["mine"]
     record = json.loads(Path("out/claims.json").read_text())
     (claim,) = record["claims"]

@@ -76,7 +76,7 @@ def test_a_handout_has_contents_numbers_links_and_maths(book, notebooks):
     links = [link.get_object() for link in pdf.pages[first].annotations]
     targets = {link.get("/Dest") or link["/A"]["/URI"] for link in links}
     assert targets == {"/evolving_other.far-on", "https://example.org/"}
-    for words in "2. The first", "α", "987654", "finish":
+    for words in "1. The first", "α", "987654", "finish":
         assert words in pages[first]
     assert "alpha" not in pages[first]
     assert "For lecturers" not in "".join(pages)

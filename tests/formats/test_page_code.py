@@ -10,8 +10,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from driftbandits.book.contents import Book
-from driftbandits.book.plan import inputs
+from driftbandits.book.contents import Book, inputs
 from driftbandits.cli import main
 from driftbandits.edition import notes
 from driftbandits.edition.solutions import is_solution

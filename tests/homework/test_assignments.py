@@ -11,7 +11,7 @@ import pytest
 from homework.students import edited, edits
 
 import driftbandits as db
-from driftbandits.book.plan import inputs
+from driftbandits.book.contents import inputs
 from driftbandits.course import HOMEWORK, Assignment, names, points, role
 
 every_assignment = pytest.mark.parametrize("name", names())

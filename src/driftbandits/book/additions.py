@@ -48,6 +48,16 @@ def references(book: Book) -> str:
     return "\n".join(texts)
 
 
+def bibliographies(book: Book, cited: set[str] | None) -> list[str]:
+    """The reader's files that have one of these keys, or all of them."""
+    keys = {key.lower() for key in cited or ()}
+    return [
+        path.name
+        for path in sorted(book.folder.glob("[!.]*.bib"))
+        if cited is None or keys & set(map(str.lower, parse_string(_text(path), "bibtex").entries))
+    ]
+
+
 def check(book: Book) -> None:
     pages(book)
     references(book)

@@ -27,6 +27,11 @@ def read_chapter(source: Path) -> Any:
     return copy.deepcopy(_parsed(source.read_text(encoding="utf-8")))
 
 
+def inputs(notebook: Any) -> list[tuple[str, str, list[str]]]:
+    """What the two files of a pair must share."""
+    return [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
+
+
 def tagged(notebook: Any, tag: str) -> list[Any]:
     code = (cell for cell in notebook.cells if cell.cell_type == "code")
     return [cell for cell in code if tag in cell.metadata.get("tags", [])]
@@ -45,6 +50,8 @@ def title_of(notebook: Any) -> str | None:
 @dataclass(frozen=True)
 class Book:
     root: Path = BOOK
+    excerpt: bool = False
+    """Whether it may refer to chapters that it does not have, as a build's sources may."""
 
     @property
     def folder(self) -> Path:
@@ -71,6 +78,11 @@ class Book:
 
     def pages(self) -> list[str]:
         return [p for part in self.parts().values() for p in part if not self.source(p).exists()]
+
+
+def is_ours(chapter: str) -> bool:
+    """Whether this is one of the report's chapters, or a reader's copy of one."""
+    return Book().source(chapter).is_file()
 
 
 def find_book() -> Book:

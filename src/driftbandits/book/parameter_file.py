@@ -74,7 +74,7 @@ def _fault(error: Any, text: str) -> str:
     return f", line {mark.line + 1}: {cause}"
 
 
-def _load(path: Path) -> tuple[dict[Any, Any], Lines]:
+def load(path: Path) -> tuple[dict[Any, Any], Lines]:
     saved = path.read_bytes()
     if saved in EMPTY_FILES:
         return {}, {}
@@ -97,7 +97,7 @@ def read_settings(path: Path) -> list[Given]:
     """A file's settings. A name in a block becomes `block.name`."""
     if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"-f {path}: name a YAML file that exists and is under 1 MB")
-    content, lines = _load(path)
+    content, lines = load(path)
     settings = []
     for title, entry in content.items():
         entries = entry.items() if isinstance(entry, dict) else [(None, entry)]

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_origin
 
 import jupytext
 
-from driftbandits.book.contents import Book, read_chapter
+from driftbandits.book.contents import Book, inputs, read_chapter
 from driftbandits.book.copies import require_current
 from driftbandits.book.declarations import declared, statements
 from driftbandits.book.parameter_file import Given, read_settings
@@ -22,11 +22,6 @@ class Planned:
     notebook: Any
     values: dict[str, Any]
     """The parameters that papermill is to inject."""
-
-
-def inputs(notebook: Any) -> list[tuple[str, str, list[str]]]:
-    """What the two files of a pair must share."""
-    return [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
 
 
 def _read_source(source: Path) -> Any:

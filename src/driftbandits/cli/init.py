@@ -3,6 +3,7 @@
 import argparse
 
 from driftbandits.book.starter import write_copy
+from driftbandits.book.study import STUDY
 
 
 def init_command(args: argparse.Namespace) -> None:
@@ -12,4 +13,8 @@ def init_command(args: argparse.Namespace) -> None:
         + f"; kept {len(kept)} that were there" * bool(kept)
     )
     print("Edit notebooks/ or parameters.yaml, then run `driftbandits report` there.")
+    print(
+        f"Before you share a build, fill in {STUDY}: its title, authors, abstract and licence, "
+        "and a statement of who wrote it."
+    )
     print("my_policy.py and my_world.py each begin with a command that runs them.")

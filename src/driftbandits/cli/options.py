@@ -151,6 +151,24 @@ def _add_compare(commands: Any) -> None:
     compare.set_defaults(command="compare:compare_command")
 
 
+def _add_rerun(commands: Any) -> None:
+    about = "run a build again from the sources that it holds, and compare the two"
+    rerun = commands.add_parser("rerun", help=about, description=f"{about}. This runs its code.")
+    rerun.add_argument("build", type=Path, metavar="DIR", help="a built report")
+    rerun.add_argument("--out", type=Path, metavar="DIR", help="(default: rerun, in the build)")
+    rerun.add_argument(
+        "--with",
+        dest="files",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a file that the build names by its checksum, such as a click log",
+    )
+    _add_resources(rerun)
+    rerun.set_defaults(command="rerun:rerun_command")
+
+
 def _add_course(commands: Any) -> None:
     course = commands.add_parser("course", help="write the homework as an nbgrader course")
     course.add_argument("folder", type=Path, metavar="DIR")
@@ -223,4 +241,5 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for add in _add_report, _add_render, _add_sweep, _add_compare, _add_run, _add_course, _add_init:
         add(commands)
+    _add_rerun(commands)
     return parser.parse_args(_with_own_world(argv))

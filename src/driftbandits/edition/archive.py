@@ -7,9 +7,11 @@ from typing import Any
 
 import nbformat
 
-from driftbandits.edition import sheets
+from driftbandits.edition import notes, sheets
 from driftbandits.edition.chapter import Chapter
 from driftbandits.edition.claims_file import CLAIMS, Build
+from driftbandits.edition.latex import booktabs
+from driftbandits.edition.records import Table
 from driftbandits.records.outputs import NOTEBOOK_METADATA
 
 FOLDERS = ("data", "notebooks")
@@ -24,8 +26,10 @@ def _folds(tags: list[str]) -> dict[str, Any]:
 
 
 def portable(executed: Any) -> Any:
-    """A copy without the times, paths and random ids of the machine that ran it."""
+    """A copy without the times, paths and random ids of the machine that ran it, or the SVGs."""
     notebook = copy.deepcopy(executed)
+    for figure in notes.details(notebook, "figure"):
+        figure.pop("svg", None)
     notebook.metadata = nbformat.from_dict(NOTEBOOK_METADATA)
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)  # the first with ids
     for position, cell in enumerate(notebook.cells):
@@ -47,6 +51,8 @@ def write_archive(chapters: list[Chapter], folder: Path) -> None:
         for each in chapter.exhibits:
             if each.csv_path:
                 files[each.csv_path] = sheets.numbers(each.role, each.data)
+            if isinstance(each, Table):
+                files[each.for_papers["LaTeX"]] = booktabs(each.text)
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8", newline="")

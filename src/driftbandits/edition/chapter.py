@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from driftbandits.book.contents import Book, title_of
+from driftbandits.book.contents import Book, is_ours, title_of
 from driftbandits.edition import first_release, notes
 from driftbandits.edition.records import Claim, Exhibit, Figure, Finding, Item, Parameters, Table
 from driftbandits.edition.upgrade import compare_with_book
@@ -53,7 +53,7 @@ class Chapter:
         given = [
             each for v in self.changed.values() for each in (v if isinstance(v, list) else [v])
         ]
-        return not Book().source(self.name).is_file() or any(isinstance(x, str) for x in given)
+        return not is_ours(self.name) or any(isinstance(x, str) for x in given)
 
     def evidence(self, item: Item) -> list[Item]:
         """The figures and tables that a claim rests on."""
@@ -90,6 +90,7 @@ def _items(chapter: str, place: int, notebook: Any) -> dict[str, Item]:
                 details[key] += _AGAIN
             shown = {"text": data.get("text/markdown"), "live": data.get(VEGA_LITE)}
             shown["png"] = "".join(data.get("image/png", "").split())
+            shown["packed_svg"] = details.get("svg", "")
             placed = {"chapter": chapter, "name": details[key], "number": f"{place}.{count}"}
             items[details[key]] = kind.model_validate(details | shown | placed)
     return items
@@ -115,6 +116,7 @@ def read(name: str, executed: Any, number: int = 1) -> Chapter:
 
 
 def edition(book: Book, notebooks: dict[str, Any]) -> list[Chapter]:
-    """A chapter's number is its place in the whole book, whichever chapters are built."""
-    order = list(dict.fromkeys([*book.chapters(), *notebooks]))
+    """A chapter's number is its place in the whole book, unless only a reader's own are built."""
+    before = book.chapters() if any(map(is_ours, notebooks)) else []
+    order = list(dict.fromkeys([*before, *notebooks]))
     return [read(name, executed, order.index(name) + 1) for name, executed in notebooks.items()]

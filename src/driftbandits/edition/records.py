@@ -58,6 +58,11 @@ class Exhibit(Item):
     def csv_path(self) -> str | None:
         return f"data/{self.id}.csv" if sheets.has_numbers(self.role, self.data) else None
 
+    @property
+    def for_papers(self) -> dict[str, str]:
+        """The path of each form that a paper can take it in, by that form's name."""
+        return {}
+
 
 class Figure(Exhibit):
     role = "figure"
@@ -66,11 +71,22 @@ class Figure(Exhibit):
     """In base 64."""
     live: dict[str, Any] | None = None
     """In Vega-Lite, if it has sliders."""
+    packed_svg: str = ""
+    """The committed notebooks have none, nor have those that version 0.2 ran."""
+
+    @property
+    def for_papers(self) -> dict[str, str]:
+        forms = ("PDF", "SVG") if self.packed_svg else ()
+        return {form: f"data/{self.id}.{form.lower()}" for form in forms}
 
 
 class Table(Exhibit):
     role = "table"
     text: str
+
+    @property
+    def for_papers(self) -> dict[str, str]:
+        return {"LaTeX": f"data/{self.id}.tex"}
 
 
 class Requirement(BaseModel):

@@ -11,9 +11,11 @@ from typing import Any
 
 from driftbandits.book import additions
 from driftbandits.book.contents import Book
+from driftbandits.book.study import STUDY
 from driftbandits.edition.archive import FOLDERS
 from driftbandits.edition.chapter import Chapter, edition
 from driftbandits.edition.claims_file import CLAIMS
+from driftbandits.edition.credits import credits_for
 from driftbandits.edition.solutions import PDF, without_solutions
 from driftbandits.errors import InputError
 from driftbandits.files import Written, require_writable
@@ -21,6 +23,7 @@ from driftbandits.formats.html.site import write_html
 from driftbandits.formats.pdf.browser import require_printer
 from driftbandits.formats.publish import MANIFEST, Destination, publish
 from driftbandits.formats.slides import decks
+from driftbandits.words import listed
 
 BESIDE, BESIDE_MANIFEST = "_static/beside.js", ".driftbandits-beside.json"
 
@@ -28,7 +31,8 @@ BESIDE, BESIDE_MANIFEST = "_static/beside.js", ".driftbandits-beside.json"
 def write_pdf(book: Book, chapters: list[Chapter], folder: Path) -> Path:
     from driftbandits.formats.pdf.handout import print_handout  # needs the pdf extra
 
-    return print_handout(book, chapters, write_html(book, chapters, folder), folder / "pdf")
+    html = write_html(book, chapters, folder, record=False)
+    return print_handout(book, chapters, html, folder / "pdf")
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,9 @@ class Format:
     """The words by which the pages link to it."""
 
 
-HTML = Format(write_html, "index.html", MANIFEST)
+HTML = Format(
+    write_html, "index.html", MANIFEST, write_unsolved=partial(write_html, solutions=False)
+)
 FORMATS = {
     "slides": Format(
         decks.write_slides,
@@ -92,6 +98,8 @@ def prepare(
     for folder in out, *(out / name for name in FOLDERS if form is HTML):
         require_writable(folder, f"--out {out}")
     additions.check(book)
+    if not used and (study := credits_for(chapters).study) and (blanks := study.blanks()):
+        print(f"Warning: fill in your {listed(blanks)} in {STUDY}.", file=sys.stderr)
 
 
 def write_report(

@@ -1,9 +1,11 @@
 """The form in which a chapter's outputs hold its results."""
 
 import ast
+import base64
 import json
 import math
 import re
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -47,6 +49,15 @@ def stable_name(name: Any) -> str:
 
 def as_json(header: list[Any], body: Any) -> str:
     return json.dumps(plain({"columns": header, "rows": body}), ensure_ascii=False)
+
+
+def packed(text: str) -> str:
+    """A drawing, small enough to ride in a notebook."""
+    return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def unpacked(text: str) -> str:
+    return zlib.decompress(base64.b64decode(text)).decode()
 
 
 def spelled(value: Any) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 
 import nbformat
 
-from driftbandits.book.contents import Book
+from driftbandits.book.contents import Book, inputs
 from driftbandits.book.declarations import declared
-from driftbandits.book.plan import Planned, inputs, plan
+from driftbandits.book.plan import Planned, plan
 from driftbandits.edition.archive import portable
 from driftbandits.edition.chapter import read
 from driftbandits.edition.notes import details, note, outputs

@@ -11,7 +11,8 @@ from typing import Any
 
 import nbformat
 
-from driftbandits.book.plan import Planned, inputs
+from driftbandits.book.contents import inputs
+from driftbandits.book.plan import Planned
 from driftbandits.engine.cache import store
 from driftbandits.files import checksum
 from driftbandits.folders import PACKAGE, RESULTS

@@ -24,6 +24,7 @@ ENVIRONMENT = Environment(
 ENVIRONMENT.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 ENVIRONMENT.filters |= {
     "verbatim": lambda text: do_mark_safe(words.verbatim(text)),
+    "as_text": lambda text: do_mark_safe(words.as_text(text)),
     "cell": lambda text: text.replace("|", r"\|"),  # of a Markdown table
     "url": lambda path: quote(path, safe="/#"),
     "listed": words.listed,

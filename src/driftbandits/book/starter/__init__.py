@@ -5,6 +5,7 @@ from pathlib import Path
 
 from driftbandits.book.contents import Book
 from driftbandits.book.copies import STAMP, stamp
+from driftbandits.book.study import STUDY
 from driftbandits.files import write_atomically
 
 
@@ -14,9 +15,8 @@ def write_copy(folder: Path) -> tuple[list[Path], list[Path]]:
     notebooks = [path for path in (book.root / "notebooks").iterdir() if path.is_file()]
     # The .py goes last, since it is the source and must not be the older of its pair.
     sources = {folder / "notebooks" / p.name: p for p in sorted(notebooks, key=lambda p: p.suffix)}
-    sources |= {
-        folder / name: here / name for name in ("my_policy.py", "my_world.py", "parameters.yaml")
-    }
+    starters = "my_policy.py", "my_world.py", "parameters.yaml", STUDY
+    sources |= {folder / name: here / name for name in starters}
     (folder / "notebooks").mkdir(parents=True, exist_ok=True)
     if not (folder / "notebooks/contents.yaml").exists():
         write_atomically(folder / "notebooks" / STAMP, stamp())

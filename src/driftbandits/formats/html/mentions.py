@@ -87,7 +87,7 @@ def _statement(env: Any, mention: str, page: str, node: Any) -> Place | None:
 
 
 def link_mentions(app: Any, doctree: Any, page: str) -> None:
-    if _is_readers(page):
+    if _is_readers(page) or GLOSSARY not in app.env.found_docs:
         return
     policies = _policies(app.env)
     names = "|".join(map(re.escape, sorted(policies, key=len, reverse=True)))

@@ -14,6 +14,7 @@ from pypdf import PdfReader, PdfWriter
 from driftbandits.book.contents import Book
 from driftbandits.edition import solutions
 from driftbandits.edition.chapter import Chapter
+from driftbandits.edition.credits import credits_for
 from driftbandits.errors import BuildError
 from driftbandits.formats.pdf.browser import VARIABLE, require_printer
 from driftbandits.formats.pdf.page import Heading, join_pages
@@ -91,7 +92,8 @@ def _bind(page: Any, headings: list[Heading]) -> PdfWriter:
 def print_handout(book: Book, chapters: list[Chapter], html: Path, folder: Path) -> Path:
     """Print the site in `html` into the new `folder`, and return that."""
     numbers = {chapter.name: chapter.number for chapter in chapters}
-    text, headings = join_pages(html, numbers, whole=numbers.keys() >= set(book.chapters()))
+    credits = credits_for(numbers)
+    text, headings = join_pages(html, numbers, numbers.keys() >= set(book.chapters()), credits)
     program = require_printer()
     try:
         with sync_playwright() as playwright:
@@ -105,6 +107,8 @@ def print_handout(book: Book, chapters: list[Chapter], html: Path, folder: Path)
         ) from None
     solved = any(solutions.is_solution(cell) for each in chapters for cell in each.notebook.cells)
     pdf.add_metadata({"/Keywords": solutions.WITH if solved else solutions.WITHOUT})
+    if credits.study:
+        pdf.add_metadata({"/Title": credits.title, "/Author": "; ".join(credits.study.authors)})
     folder.mkdir()
     pdf.write(folder / solutions.PDF)
     return folder

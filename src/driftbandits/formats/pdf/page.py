@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 
+from driftbandits.edition.credits import Credits
 from driftbandits.templates import render
 from driftbandits.version import __version__
 
@@ -92,11 +93,14 @@ def _headings(part: str, article: Any, number: int | None) -> Iterator[Heading]:
         yield Heading(part, 2, section.get_text(), section.parent["id"])
 
 
-def join_pages(html: Path, numbers: dict[str, int], whole: bool) -> tuple[str, list[Heading]]:
+def join_pages(
+    html: Path, numbers: dict[str, int], whole: bool, credits: Credits
+) -> tuple[str, list[Heading]]:
     """The page and its headings, given the number of each chapter that was built."""
     front = _read(html, "index")
     order = _reading_order(front)
-    documents = {p: _read(html, p) for p in order if whole or p not in ABOUT_THE_WHOLE_BOOK}
+    left_out = set(() if whole else ABOUT_THE_WHOLE_BOOK) - ({"index"} if credits.study else set())
+    documents = {page: _read(html, page) for page in order if page not in left_out}
     needed = "head link[rel=stylesheet], head script:-soup-contains(MathJax), [src*='/mathjax/']"
     head = dict.fromkeys(str(tag) for d in documents.values() for tag in d.head.select(needed))
     articles = {page: _article(page, document) for page, document in documents.items()}
@@ -104,7 +108,8 @@ def join_pages(html: Path, numbers: dict[str, int], whole: bool) -> tuple[str, l
     headings = [h for p in articles for h in _headings(order[p], articles[p], numbers.get(p))]
     page = render(
         "handout.html",
-        title=front.select_one(".logo__title").get_text(),
+        title=credits.title,
+        study=credits.study,
         head=head,
         version=__version__,
         headings=headings,

@@ -36,4 +36,4 @@ def live(
     ax = still.still(points, styles, log, ylim)
     forms = png(ax.figure) | {VEGA_LITE: spec.spec(points, styles, ax)}
     caption = captioned(caption, points.estimates, unit, settings)
-    record(forms, points.panels(), name, caption, alt, headline=headline)
+    record(ax.figure, forms, points.panels(), name, caption, alt, headline=headline)

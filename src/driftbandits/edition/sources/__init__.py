@@ -1,0 +1,1 @@
+"""A build's sources/: what a referee needs to run it again."""
