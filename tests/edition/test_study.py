@@ -21,7 +21,7 @@ from driftbandits.files import checksum
 from driftbandits.formats.forms import FORMATS, write_report
 from driftbandits.words import markdown_table, verbatim
 
-TITLE = "Songs: <b>*tired*</b> of $5 & [more]?"
+TITLE = "Songs: <b>*tired*</b> of _5_ & [more]?"
 STUDY = f"""format: 1
 title: "{TITLE}"
 authors: [Ann Example, Bo Example]

@@ -1,5 +1,6 @@
 """Each figure as SVG and PDF, for a paper."""
 
+import re
 import zlib
 from pathlib import Path
 
@@ -17,7 +18,9 @@ def write_drawings(chapters: list[Chapter], folder: Path) -> None:
         if isinstance(figure, Figure) and figure.packed_svg:
             try:
                 svg = unpacked(figure.packed_svg)
-                forms = {"SVG": svg.encode(), "PDF": svg_to_pdf(svg)}
+                # The converter makes a point of each pixel, so the size goes without its unit.
+                sized = re.sub(r'((?:width|height)="[\d.]+)pt"', r'\1"', svg, count=2)
+                forms = {"SVG": svg.encode(), "PDF": svg_to_pdf(sized)}
             except (ValueError, zlib.error):
                 raise InputError(f"{figure.id}: its drawing is damaged; run it again") from None
             (folder / "data" / figure.chapter).mkdir(parents=True, exist_ok=True)

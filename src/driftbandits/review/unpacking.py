@@ -23,12 +23,12 @@ def _copy(source: Path, target: Path) -> None:
 def _supply(recipe: Recipe, offered: Sequence[Path], folder: Path) -> dict[str, str]:
     """Put each withheld file in its place. Return where those are that have none in the folder."""
     at_hand, moved = {checksum(path): path for path in offered}, {}
-    for path in offered:
-        if checksum(path) not in {each.sha256 for each in recipe.withheld}:
+    for file in offered:
+        if checksum(file) not in {each.sha256 for each in recipe.withheld}:
             fault = (
-                "differs from every file that the build names" if path.is_file() else "is no file"
+                "differs from every file that the build names" if file.is_file() else "is no file"
             )
-            raise InputError(f"--with {path} {fault}; its last page gives their checksums")
+            raise InputError(f"--with {file} {fault}; its last page gives their checksums")
     for each in recipe.withheld:
         path, inside = at_hand.get(each.sha256), is_inside(each.name)
         if not inside and checksum(os.path.expanduser(each.name)) == each.sha256:
