@@ -156,8 +156,8 @@ def test_a_figure_and_a_table_come_in_forms_for_a_paper(folder):
 
 def test_a_readers_text_stays_text_in_latex():
     rows = [[verbatim(r"\input{x} $a$ 5% a_b & c|d"), -1.5], ["[x] **y** $\\beta_1$", "2×10⁻⁸"]]
-    lines = booktabs(markdown_table(rows, ["#", "n"])).splitlines()
-    assert lines[1:5] == [r"\begin{tabular}{lr}", r"\toprule", r"\# & n \\", r"\midrule"]
+    lines = booktabs(markdown_table(rows, ["#", "★"])).splitlines()
+    assert lines[1:5] == [r"\begin{tabular}{lr}", r"\toprule", r"\# & $\star$ \\", r"\midrule"]
     assert lines[5] == (
         r"\texttt{{\textbackslash}input\{x\} \$a\$ 5\% a\_b \& c\textbar{}d} & $-$1.5 \\"
     )

@@ -16,7 +16,7 @@ from driftbandits.book.contents import Book
 from driftbandits.edition.gather import gather
 from driftbandits.edition.solutions import without_solutions
 from driftbandits.errors import InputError
-from driftbandits.formats.forms import BESIDE, FORMATS, prepare, write_report
+from driftbandits.formats.forms import BESIDE, BESIDE_MANIFEST, FORMATS, prepare, write_report
 from driftbandits.formats.pdf import browser as handout_browser
 from driftbandits.formats.pdf.browser import VARIABLE
 from driftbandits.formats.publish import publish
@@ -99,7 +99,8 @@ def test_no_format_keeps_a_solution(book, notebooks):
     text = "".join(page.extract_text() for page in pdf.pages)
     assert "An exercise." in text
     assert not re.search("okapi|quagga", text)
-    assert [path for path, text in site.items() if path.read_bytes() != text] == [out / BESIDE]
+    rewritten = {path for path, text in site.items() if path.read_bytes() != text}
+    assert rewritten == {out / BESIDE, out / BESIDE_MANIFEST}
 
 
 def test_formats_share_a_folder(tmp_path):

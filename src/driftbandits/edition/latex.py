@@ -20,6 +20,7 @@ _RULES: dict[str, Any] = {
     "[₀-₉]+": lambda found: rf"$_{{{found[0].translate(_LEVEL)}}}$",
     r"−|(?<![^\s\[(])-(?=\d)": "$-$",
     r"-(?=-)|,(?=,)|[!?](?=`)|'(?=')": r"\g<0>{}",
+    "★": r"$\\star$",
     r"\|": r"\\textbar{}",
     "`": r"\\textasciigrave{}",
     '"': r'\\texttt{"}',
