@@ -458,12 +458,12 @@ mixed = {law: trials.random(law, long) for law in studies.steering.LAWS}
 brief = trials.random("random 2×2", short)
 tied = trials.parts(long.but(matrix=studies.steering.TIED, initial=None))
 others = mixed | {"tied types": tied}
+steps = ["horizon", "long_horizon", "delta", "step_root"]  # the settings that these rest on
 
 # %% tags=["hide-input"]
 rows = nb.record("Planner", ["Thompson", "Greedy-Oracle"], others, "shortfall").means
 caption = f"""Clicks short of the optimum at {at_long}. A random matrix is a world, with two runs. The tied
     matrix is `{tied.world.rates.tolist()}`."""
-steps = ["horizon", "long_horizon", "delta", "step_root"]
 nb.table("other-matrices", rows, caption, corner="matrices", settings=steps)
 nb.say(nb.record("Planner", learners[1:3], others, "shortfall", noun="row"))
 nb.claim(

@@ -16,7 +16,7 @@ from driftbandits.book.contents import Book
 from driftbandits.edition.gather import gather
 from driftbandits.edition.solutions import without_solutions
 from driftbandits.errors import InputError
-from driftbandits.formats.forms import BESIDE, FORMATS, prepare, write_report
+from driftbandits.formats.forms import BESIDE, BESIDE_MANIFEST, FORMATS, prepare, write_report
 from driftbandits.formats.pdf import browser as handout_browser
 from driftbandits.formats.pdf.browser import VARIABLE
 from driftbandits.formats.publish import publish
@@ -76,7 +76,7 @@ def test_a_handout_has_contents_numbers_links_and_maths(book, notebooks):
     links = [link.get_object() for link in pdf.pages[first].annotations]
     targets = {link.get("/Dest") or link["/A"]["/URI"] for link in links}
     assert targets == {"/evolving_other.far-on", "https://example.org/"}
-    for words in "2. The first", "α", "987654", "finish":
+    for words in "1. The first", "α", "987654", "finish":
         assert words in pages[first]
     assert "alpha" not in pages[first]
     assert "For lecturers" not in "".join(pages)
@@ -99,7 +99,8 @@ def test_no_format_keeps_a_solution(book, notebooks):
     text = "".join(page.extract_text() for page in pdf.pages)
     assert "An exercise." in text
     assert not re.search("okapi|quagga", text)
-    assert [path for path, text in site.items() if path.read_bytes() != text] == [out / BESIDE]
+    rewritten = {path for path, text in site.items() if path.read_bytes() != text}
+    assert rewritten == {out / BESIDE, out / BESIDE_MANIFEST}
 
 
 def test_formats_share_a_folder(tmp_path):

@@ -160,6 +160,24 @@ def _add_check(commands: Any) -> None:
     check.set_defaults(command="check:check_command")
 
 
+def _add_rerun(commands: Any) -> None:
+    about = "run a build again from the sources that it holds, and compare the two"
+    rerun = commands.add_parser("rerun", help=about, description=f"{about}. This runs its code.")
+    rerun.add_argument("build", type=Path, metavar="DIR", help="a built report")
+    rerun.add_argument("--out", type=Path, metavar="DIR", help="(default: rerun, in the build)")
+    rerun.add_argument(
+        "--with",
+        dest="files",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a file that the build names by its checksum, such as a click log",
+    )
+    _add_resources(rerun)
+    rerun.set_defaults(command="rerun:rerun_command")
+
+
 def _add_course(commands: Any) -> None:
     course = commands.add_parser("course", help="write the homework as an nbgrader course")
     course.add_argument("folder", type=Path, metavar="DIR")
@@ -233,4 +251,5 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     reviewing = _add_render, _add_check, _add_sweep, _add_compare
     for add in _add_report, *reviewing, _add_run, _add_course, _add_init:
         add(commands)
+    _add_rerun(commands)
     return parser.parse_args(_with_own_world(argv))
