@@ -145,14 +145,15 @@ def league(name, race, settings):
     }
     caption = f"Clicks lost in {nb.count(race.world.horizon, 'round')} of the {name} world."
     nb.table(f"{name}-world", rows, caption, corner="policy", settings=settings)
-    for label, tuned in race.tuned.items():
-        nb.say(tuned.sentence(label, nb.verbatim))
+    for choice in race.choices(nb.verbatim):
+        nb.say(choice)
 
 
 league("news", news, settings=["horizon"])
 
 # %% [markdown]
-# The same class runs unchanged among [the restaurants](evolving_model.ipynb).
+# The same class runs unchanged among [the restaurants](evolving_model.ipynb). There are two types of
+# visitor here, so a built-in policy that ignores the type is marked if you enter one.
 
 # %%
 learners = {"REC": "rec", "BE": "be", "RBAE": "rbae", "Thompson": "thompson"}

@@ -94,8 +94,8 @@ class Newsroom:
 # ## The race
 #
 # Thompson sampling and the second paper's RBAE learn each type's tastes, and take the rates to
-# be fixed. Decaying-UCB expects them to fall, but has never heard of types. To be fair we also run it
-# *by type*, with a record for every pair of a type and an article.
+# be fixed. Decaying-UCB expects them to fall, but has never heard of types, and is marked so.
+# To be fair we also run it *by type*, with a record for every pair of a type and an article.
 
 
 # %%
@@ -115,7 +115,8 @@ class ForEachType(DecayingUCB):
 
 # %% [markdown]
 # We run the site with each effect alone and with both. No policy is tuned. The three worlds offer
-# different numbers of clicks, so we give each regret as a share of Random's.
+# different numbers of clicks, so we give each regret as a share of Random's. Random ignores the
+# type too, but is only the yardstick.
 
 # %%
 site = partial(Newsroom, articles=p.articles, fading=p.fading, pull=p.pull)

@@ -118,9 +118,12 @@ class Sampled(Estimate):
     """An estimate that keeps what each run adds to it, so that two can be paired."""
 
     sample: Sample
+    type_blind: frozenset[str] = frozenset()  # see `engine.type_blind`
 
     def __neg__(self) -> "Sampled":
-        return _sampled(self.sample * -1, -self.mean, -self.high, -self.low)
+        opposite = _sampled(self.sample * -1, -self.mean, -self.high, -self.low)
+        opposite.type_blind = self.type_blind
+        return opposite
 
 
 def _sampled(sample: Sample, centre: float, low: float, high: float) -> Sampled:

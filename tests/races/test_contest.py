@@ -27,6 +27,7 @@ WORLD = """class World:
     def __init__(self, horizon, rng): self.n_arms, self.rates = 2, rng.random(2)
     def rate(self, t, user_type, arm): return self.rates[arm]
 """
+COMMAND = [sys.executable, "-m", "driftbandits", "run", "evolving"]
 SMALL = ["--horizon", "60", "--runs", "3"]
 FAULTS = {
     "raises": (POLICY.format("1 / 0"), "ZeroDivisionError: division by zero; raises.py, line 5"),
@@ -34,7 +35,7 @@ FAULTS = {
     "syntax": ("class Mine(:\n", "SyntaxError"),
     "hangs": (POLICY.format("time.sleep(99)"), "1.5 s with 0 of its runs done; hangs.py, line 5"),
     "hangs_early": ("import time\ntime.sleep(99)\n", "while loading; hangs_early.py, line 2"),
-    "deaf": (POLICY.format("signal.alarm(0); time.sleep(99)"), "passed the time limit"),
+    "deaf": (POLICY.format("sum(range(10**11))"), "passed the time limit"),
     "exits": (POLICY.format("sys.exit()"), "round 7, raised SystemExit"),
     "dies": (POLICY.format("os._exit(0)"), "exit status 0"),
     "killed": (POLICY.format("os.kill(os.getpid(), 9)"), "signal 9"),
@@ -81,7 +82,7 @@ def test_each_mistake_gets_its_row_and_the_rest_are_saved(capfd):
 
 
 @pytest.mark.parametrize("world", ["evolving", "decaying", "class/world.py:World", "log log.csv"])
-def test_an_entry_scores_as_it_does_under_policy(world, capsys):
+def test_an_entry_scores_as_it_does_as_a_benchmark(world, capsys):
     enter(good=GOOD, **({"world": WORLD} if ":" in world else {}))
     rows = [f"{t},{i},{20 + 9 * i - t},200" for t in range(12) for i in range(6) if t >= i]
     Path("log.csv").write_text("\n".join(["time,item,clicks,impressions", *rows]))
@@ -146,46 +147,87 @@ def test_the_default_limit_grows_with_the_work():
     assert [Rules(runs=runs, seed=0).seconds(5000) for runs in (20, 500)] == [60, 600]
 
 
-def test_gaps_are_paired_and_to_the_best_entry():
+def test_gaps_are_paired_and_each_rank_has_all_its_peers():
     luck, noise = np.array([0, 100, 200, 300]), np.array([1, -1, 1, -1])
     extra = {"oracle": -5, "a": 0, "twin": 0, "b": 0.5 + noise, "c": 10, "d": 10.5 + noise}
+    extra["wild"] = 11 + 50 * noise
     results = Results({k: {"regret": luck + v} for k, v in extra.items()}, None)
     rows = standings(results, list(extra)[1:])
-    assert [(row.rank, row.gap and row.gap.mean, row.note) for row in rows] == [
-        (None, -5, "benchmark"),
-        (1, None, "leader"),
-        (1, 0, "tied with the leader"),
-        (3, 0.5, "tied with the leader"),
-        (4, 10, ""),
-        (5, 10.5, "tied with c"),
+    assert [(row.rank, row.gap and row.gap.mean, row.peers) for row in rows] == [
+        (None, -5, []),
+        (1, None, ["twin", "b", "wild"]),
+        (1, 0, ["a", "b", "wild"]),
+        (3, 0.5, ["a", "twin", "wild"]),
+        (4, 10, ["d", "wild"]),
+        (5, 10.5, ["c", "wild"]),
+        (6, 11, ["a", "twin", "b", "c", "d"]),
     ]
 
 
-def test_ctrl_c_in_the_middle_of_a_fork_is_not_lost():
-    enter(stuck="import time\ntime.sleep(99)\n")
-    script = """
-import os, signal, sys
-from driftbandits.cli import main
-signal.signal(signal.SIGINT, signal.default_int_handler)
-command = os.getpid()
-os.register_at_fork(after_in_parent=lambda: os.getpid() == command and signal.raise_signal(signal.SIGINT))
-sys.exit(main(["run", "evolving", "--entries", "class", "--time-limit", "1"]))
-"""
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 130
+def test_the_table_names_the_peers(capsys):
+    enter(**dict.fromkeys("abcde", GOOD))
+    assert contest() == 0
+    out = capsys.readouterr().out
+    assert "cannot be told from all from b to e\n" in out
+    assert "cannot be told from a, b, d, e\n" in out
+
+
+def test_knowing_the_diagonal_does_not_beat_learning(capsys):
+    learner = "from driftbandits.evolving.baselines import Thompson\nclass Mine(Thompson): pass\n"
+    enter(diagonal=GOOD.replace("if t == 7: pass", "return user_type"), learner=learner)
+    told = ["greedy-oracle", "thompson:head_start=9"]
+    benchmarks = [f"--policy={name}" for name in ("thompson", "random", *told)]
+    assert contest("--horizon", "500", "--runs", "20", *benchmarks) == 0
+    out = capsys.readouterr().out
+    assert (
+        "\n1     learner" in out and "\n2     diagonal" in out and "cannot be told from" not in out
+    )
+    assert "relabels the arms" in out and "random (ignores the type)" in out
+    rows = [line for line in out.splitlines() if line.endswith("told the labels")]
+    assert {row.split()[0] for row in rows} == set(told)
+    regret = pd.read_csv("out.csv", index_col="policy")["regret"]
+    assert regret["learner"].tolist() == regret["thompson"].tolist()
+    assert regret["greedy-oracle"].max() == 0 and "random" in regret
+
+
+def test_a_renamed_built_in_world_reaches_the_entries():
+    enter(good=GOOD, world="import driftbandits as db\nclass World(db.EvolvingWorld): pass\n")
+    assert contest(world=["class/world.py:World"]) == 0
+
+
+def test_a_contest_needs_nothing_that_windows_lacks(monkeypatch):
+    Path("site").mkdir()
+    Path("site/sitecustomize.py").write_text(
+        "import os, signal\n"
+        "del os.fork, os.setsid, os.killpg\n"
+        "del signal.SIGALRM, signal.SIGKILL, signal.setitimer, signal.alarm, signal.pthread_sigmask\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()), prepend=os.pathsep)
+    good = POLICY.format("assert not hasattr(os, 'fork')")
+    enter(good=good, hangs=FAULTS["hangs"][0], deaf=FAULTS["deaf"][0])
+    options = [*SMALL, "--entries", "class", "--time-limit", "1.5", "--csv", "out.csv"]
+    out = subprocess.check_output([*COMMAND, *options], text=True)
+    assert saved() == {"good"} and "hangs.py, line 5" in out
+    assert out.count("passed the time limit") == 2
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_no_process_outlives_the_command(stop, status):
-    """The entry and its own child hold a pipe, which closes only when both have gone."""
-    heard, held = os.pipe()
-    enter(stuck=f"import os, time\nif os.fork(): os.write({held}, b'!')\ntime.sleep(99)\n")
+    """The entry, which keeps the GIL, and its own child hold a pipe that closes when both have gone."""
+    os.mkfifo("pipe")
+    heard = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
+    stuck = """import os, subprocess
+held = os.open("pipe", os.O_WRONLY)
+subprocess.Popen(["sleep", "99"], stdout=held)
+os.write(held, b"!")
+sum(range(10**10))
+"""
+    enter(stuck=stuck)
     with subprocess.Popen(
-        [sys.executable, "-m", "driftbandits", "run", "evolving", "--entries", "class"],
-        pass_fds=[held],
+        [*COMMAND, "--entries", "class"],
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
-        os.close(held)
-        assert os.read(heard, 1) == b"!"
+        assert select.select([heard], [], [], 60)[0] and os.read(heard, 1) == b"!"
         command.send_signal(stop)
         assert command.wait(30) == status
     assert select.select([heard], [], [], 30)[0] and os.read(heard, 1) == b""

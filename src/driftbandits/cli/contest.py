@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from driftbandits.cli.options import NO_SANDBOX
@@ -20,6 +21,7 @@ from driftbandits.races.contest import (
 from driftbandits.races.entries import list_entries
 
 MOST_WARNINGS = 3  # shown for one entry
+MOST_NAMED = 3  # of neighbours in the ranking; more are given by their first and last
 
 
 def _rules(args: argparse.Namespace) -> Rules:
@@ -40,13 +42,24 @@ def _line(message: str) -> str:
     return text if len(text) <= 400 else f"{text[:240]} ... {text[-150:]}"
 
 
+def _peers(peers: Sequence[str], ranked: Sequence[str]) -> str:
+    stretches = [list(each) for close, each in groupby(ranked, peers.__contains__) if close]
+    names = [
+        f"all from {each[0]} to {each[-1]}" if len(each) > MOST_NAMED else ", ".join(each)
+        for each in stretches
+    ]
+    return f"cannot be told from {', '.join(names)}" if names else ""
+
+
 def _table(contest: Contest) -> Iterator[str]:
     results = contest.results
     totals = [name for name in TOTALS if any(name in table for table in results.values())]
     rows = [["rank", "policy", *totals, "gap to the leader" if results else "", ""]]
-    for label, rank, gap, note in standings(results, contest.ranked):
+    for label, rank, gap, peers in standings(results, contest.ranked):
+        benchmark = "benchmark" + ", told the labels" * (label in contest.told)
+        note = _peers(peers, contest.ranked) if rank else benchmark
         means = [str(results.mean(label, name)) for name in totals]
-        rows.append([str(rank or ""), printable(label), *means, str(gap or ""), note])
+        rows.append([str(rank or ""), results.name(label, printable), *means, str(gap or ""), note])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     widths[1] = max([widths[1], *map(len, contest.faults)])
     rows += [["-", label, _line(fault)] for label, fault in contest.faults.items()]
@@ -55,11 +68,22 @@ def _table(contest: Contest) -> Iterator[str]:
 
 
 def _notes(contest: Contest, left_out: Sequence[Path]) -> Iterator[str]:
+    yield (
+        "Each run relabels the arms at random, in the same way for all, "
+        "so an arm's number says nothing about it."
+    )
+    if contest.told:
+        yield (
+            "A benchmark that is told the labels knows which arm is which, as it needs to. "
+            "No entry does."
+        )
     if len(contest.results) > 1 and contest.ranked:
-        yield "A gap is the extra regret on the same runs. A tie is a gap that these runs cannot tell from 0."
+        yield (
+            "A gap is the extra regret on the same runs. "
+            "Two entries cannot be told apart if the interval of the gap between them holds 0."
+        )
     yield from contest.results.doubts(printable)
-    for label, tuned in contest.results.tuned.items():
-        yield tuned.sentence(label, printable)
+    yield from contest.results.choices(printable)
     for label, warnings in contest.warnings.items():
         yield from (f"Warning for {label}: {_line(each)}" for each in warnings[:MOST_WARNINGS])
     if left_out:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from driftbandits.engine import relabelling
 from driftbandits.engine.players import Players
 from driftbandits.engine.specs import OwnWorld, PolicySpec, WorldSpec
 from driftbandits.fingerprint import FINGERPRINT
@@ -15,6 +16,7 @@ from driftbandits.policy import Array
 
 Table = dict[str, Array]
 """Columns with one row per run; `run` holds the run numbers."""
+RELABELLED = "relabelled"  # a column that only such a policy's finished table has
 
 
 class Batch(NamedTuple):
@@ -60,6 +62,7 @@ class Job:
             self.policy.cls.__qualname__,
             sorted(self.policy.params.items()),
             self.seed,
+            *[relabelling.VERSION] * self.policy.relabelled,
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 

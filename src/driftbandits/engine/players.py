@@ -10,6 +10,7 @@ import numpy as np
 
 from driftbandits.engine.own.fresh import Fresh
 from driftbandits.engine.own.guards import Guard, GuardedPolicy, with_the_line
+from driftbandits.engine.relabelling import relabelling
 from driftbandits.engine.specs import (
     OwnWorld,
     PolicySpec,
@@ -43,7 +44,7 @@ class Players:
     """It holds a reader's classes only as what makes copies of them, so it can be pickled."""
 
     def __init__(self, world: WorldSpec, policy: PolicySpec) -> None:
-        self.horizon, self.label = world.horizon, policy.label
+        self.horizon, self.label, self._relabelled = world.horizon, policy.label, policy.relabelled
         self.interpreted, self._tried = is_interpreted(world, policy), False
         self._names = " or ".join(cls.__name__ for cls in _own_classes(world, policy))
         self._law: Any = None if isinstance(world, OwnWorld) else world
@@ -56,12 +57,16 @@ class Players:
     def play(self, seed: int, run: int, watcher: Watcher | None = None) -> Outcome:
         """One run. A fault in a reader's class is refused with its round and line."""
         if not self._own:
-            return simulate(self._law, self._built_in, seed, run, watcher)
+            call = self._way(quickly, seed, run)
+            return simulate(self._law, self._built_in, seed, run, watcher, call)
         if not (self.interpreted or self._tried):
             self._try_both_ways(seed, run)
         if self.interpreted:
             return self._plain(seed, run, watcher, self.horizon)
         return self._compiled(seed, run, watcher, self.horizon)
+
+    def _way(self, call: Callable[..., Any], seed: int, run: int) -> Callable[..., Any]:
+        return relabelling(call, seed, run) if self._relabelled else call
 
     @contextmanager
     def _started(self, seed: int, run: int, trace_round: int = 0) -> Iterator[Callable[..., Any]]:
@@ -87,7 +92,7 @@ class Players:
     def _plain(self, seed: int, run: int, watcher: Watcher | None, rounds: int) -> Outcome:
         def once(trace_round: int) -> Outcome:
             with self._started(seed, run, trace_round) as play:
-                return play(watcher=watcher, call=plainly, rounds=rounds)
+                return play(watcher=watcher, call=self._way(plainly, seed, run), rounds=rounds)
 
         return with_the_line(once)
 
@@ -96,7 +101,7 @@ class Players:
         with self._started(seed, run) as play:
             pass  # machine code needs no modules, so other threads may go on
         try:
-            return play(watcher=watcher, call=_unguarded, rounds=rounds)
+            return play(watcher=watcher, call=self._way(_unguarded, seed, run), rounds=rounds)
         except NotExact as error:
             self._give_up(str(error))
             return self._plain(seed, run, watcher, rounds)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from driftbandits import stats
+from driftbandits.engine import type_blind
 from driftbandits.engine.jobs import Table
 from driftbandits.policy import Array
 
@@ -25,13 +26,13 @@ class Tuned(NamedTuple):
     edges: list[str]
     only_two: bool = False
 
-    def sentence(self, label: str, show: Callable[[str], str] = str) -> str:
+    def sentence(self, label: str, show: Callable[[str], str] = str, mark: str = "") -> str:
         """`show` turns typed text into text that is safe where the sentence will appear."""
         runs = f"{self.runs:,} separate run{'s' * (self.runs != 1)}"
         if label.endswith(f":{self.values}"):  # the label already says what was chosen
-            choice = f"Tuning chose {show(label)}"
+            choice = f"Tuning chose {show(label)}{mark}"
         else:
-            choice = f"For {show(label)}, tuning chose {show(self.values)}"
+            choice = f"For {show(label)}{mark}, tuning chose {show(self.values)}"
         text = f"{choice}, on {runs} of each candidate."
         if not self.edges:
             return text
@@ -89,6 +90,18 @@ class Results(Mapping[str, Table]):
         """Some of the policies, in this order."""
         return self.renamed({label: label for label in labels})
 
+    def _mark(self, label: str) -> str:
+        return type_blind.MARK * (type_blind.COLUMN in self[label])
+
+    def name(self, label: str, show: Callable[[str], str] = str) -> str:
+        """The label for a table or a sentence, marked if the policy ignores this world's types."""
+        return show(label) + self._mark(label)
+
+    def _about(self, estimate: stats.Estimate, *labels: str) -> stats.Estimate:
+        if isinstance(estimate, stats.Sampled):
+            estimate.type_blind = frozenset(filter(self._mark, labels))
+        return estimate
+
     def sample(self, label: str, column: str = "regret") -> stats.Sample:
         """A column, with what a lock that these runs did not show would do to it."""
         return _sample(self[label], column, self[label][column], self.unit)
@@ -97,14 +110,16 @@ class Results(Mapping[str, Table]):
         """The mean of `regret`, `reward` or `share` at each checkpoint."""
         table, points = self[label], self[label][f"{column}_curve"].T
         samples = (_sample(table, column, each, self.unit) for each in points)
-        return [
+        means = [
             stats.mean(replace(each, below=each.below * part, above=each.above * part), least=0)
             for each, part in zip(samples, np.arange(1, len(points) + 1) / len(points), strict=True)
         ]
+        return [self._about(each, label) for each in means]
 
     def mean(self, label: str, column: str = "regret") -> stats.Estimate:
         """The mean over runs, as (mean, low, high, n) with a 95% interval."""
-        return stats.mean(self.sample(label, column), least=0 if column in TOTALS else -np.inf)
+        least = 0 if column in TOTALS else -np.inf
+        return self._about(stats.mean(self.sample(label, column), least), label)
 
     def _pair(self, first: str, second: str, column: str) -> tuple[stats.Sample, stats.Sample]:
         """In the runs that both played. A policy is sure to match itself."""
@@ -116,15 +131,22 @@ class Results(Mapping[str, Table]):
 
     def difference(self, first: str, second: str, column: str = "regret") -> stats.Estimate:
         """The paired difference `first - second`, as (mean, low, high, n)."""
-        return stats.difference(*self._pair(first, second, column))
+        return self._about(stats.difference(*self._pair(first, second, column)), first, second)
 
     def ratio(self, first: str, second: str, column: str = "regret") -> stats.Estimate:
         """The ratio of the two means, as (mean, low, high, n), allowing for the pairing."""
-        return stats.ratio(*self._pair(first, second, column))
+        return self._about(stats.ratio(*self._pair(first, second, column)), first, second)
+
+    def choices(self, show: Callable[[str], str] = str) -> list[str]:
+        """A sentence on what was chosen for each policy that was tuned."""
+        return [
+            tuned.sentence(label, show, self._mark(label) if label in self else "")
+            for label, tuned in self.tuned.items()
+        ]
 
     def doubts(self, show: Callable[[str], str] = str) -> Iterator[str]:
         """Why some intervals are wide, and what it would take to rank neighbours."""
-        locking = [show(label) for label, table in self.items() if np.any(table.get("stake", 0))]
+        locking = [self.name(k, show) for k, table in self.items() if np.any(table.get("stake", 0))]
         if locking and self.mean(next(iter(self))).n > 1:
             yield (
                 f"A policy that stops exploring ({', '.join(locking)}) may, rarely, lock onto a "
@@ -138,8 +160,8 @@ class Results(Mapping[str, Table]):
                     f"{more * gap.n:,} would" if more else f"Nor would {stats.MORE[-1] * gap.n:,}"
                 )
                 yield (
-                    f"{gap.n:,} runs are too few to tell {show(first)} from {show(second)}. "
-                    f"{'About ' * bool(more)}{enough}, at this gap in regret."
+                    f"{gap.n:,} runs are too few to tell {self.name(first, show)} from "
+                    f"{self.name(second, show)}. {'About ' * bool(more)}{enough}, at this gap in regret."
                 )
 
     def to_frame(self) -> "pd.DataFrame":
@@ -156,13 +178,11 @@ class Results(Mapping[str, Table]):
         columns = [c for c in TOTALS if any(c in table for table in self.values())]
         rows = [["policy", " runs", *columns]]
         for label, table in self.items():
-            rows.append(
-                [label, str(len(table["run"])), *(str(self.mean(label, c)) for c in columns)]
-            )
+            means = (str(self.mean(label, c)) for c in columns)
+            rows.append([self.name(label), str(len(table["run"])), *means])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = [" ".join(map(str.rjust, row, widths)) for row in rows]
-        notes = [tuned.sentence(label) for label, tuned in self.tuned.items()]
-        return "\n".join([*lines, *notes, *self.doubts()])
+        return "\n".join([*lines, *self.choices(), *self.doubts()])
 
 
 def by_world(comparisons: Sequence[Results]) -> Results:

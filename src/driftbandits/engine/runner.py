@@ -4,10 +4,12 @@ import os
 import sys
 from collections.abc import Sequence
 
+import numpy as np
 from tqdm import tqdm
 
+from driftbandits.engine import type_blind
 from driftbandits.engine.cache import RunCache
-from driftbandits.engine.jobs import Batch, Job, Table, select
+from driftbandits.engine.jobs import RELABELLED, Batch, Job, Table, select
 from driftbandits.engine.stakes import with_stakes
 from driftbandits.engine.workers import Resources, compute
 from driftbandits.errors import InputError
@@ -36,6 +38,13 @@ def _progress(rounds: int) -> tqdm:
         # In a build the bar goes past the notebook, to the terminal.
         file=sys.__stderr__ if "DRIFTBANDITS_TASK" in os.environ else sys.stderr,
     )
+
+
+def _finished(job: Job, parts: list[Table]) -> Table:
+    """The job's rows, with what a reader of them should know of the policy."""
+    table = with_stakes(select(parts, job.runs), job.world, job.policy)
+    facts = {type_blind.COLUMN: job.policy.ignores_type, RELABELLED: job.policy.relabelled}
+    return table | {name: np.ones(len(job.runs), bool) for name, holds in facts.items() if holds}
 
 
 def run_jobs(jobs: Sequence[Job], resources: Resources | None = None) -> list[Table]:
@@ -67,7 +76,4 @@ def run_jobs(jobs: Sequence[Job], resources: Resources | None = None) -> list[Ta
                 cache.save(key, table)
             tables[key].append(table)
             bar.update(batch.players.horizon * len(batch.runs))
-    return [
-        with_stakes(select(tables[key], job.runs), job.world, job.policy)
-        for key, job in zip(keys, jobs, strict=True)
-    ]
+    return [_finished(job, tables[key]) for key, job in zip(keys, jobs, strict=True)]

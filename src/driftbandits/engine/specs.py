@@ -31,6 +31,8 @@ class PolicySpec:
     params: dict[str, Any] = field(default_factory=dict)
     speed_up: Callable[[Policy, int], Policy] | None = None
     file: ClassFile | None = None
+    ignores_type: bool = False  # said only of a built-in policy, in a world with several types
+    relabelled: bool = False  # it knows the arms by each run's shuffled labels
 
     @property
     def is_own(self) -> bool:
@@ -39,6 +41,13 @@ class PolicySpec:
     @property
     def is_oracle(self) -> bool:
         return not self.is_own and "matrix" in getattr(self.cls, "needs", ())
+
+    @property
+    def relies_on_labels(self) -> bool:
+        """Whether it is a built-in one that is told the rates, or takes arm i for type i's own."""
+        return not self.is_own and bool(
+            getattr(self.cls, "needs", ()) or self.params.get("head_start")
+        )
 
     def __call__(self, setting: Setting) -> Policy:
         policy = self.cls(setting, **self.params)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
+from driftbandits.engine import type_blind
 from driftbandits.engine.results import Results
 from driftbandits.notebook.standings import BEATS, LOSES, LOSSES, TIES, UNCLEAR, lead_of, verb
 from driftbandits.stats import Estimate, times_more
@@ -22,6 +23,7 @@ def by_side(
 
 def ahead(first: str, second: str, gap: Estimate, unit: str = "clicks") -> str:
     """Say who has less regret, given the paired difference `first - second`."""
+    first, second = (type_blind.shown(name, [gap]) for name in (first, second))
     words = verb(-gap)
     if words == TIES:
         return f"{first} and {second} tie"
@@ -50,7 +52,7 @@ def times(results: Results, first: str, second: str, column: str = "regret") -> 
     """Say how many times `second`'s mean `first` has, or give both where a ratio means nothing."""
     top, bottom = results.mean(first, column), results.mean(second, column)
     ratio, what = results.ratio(first, second, column), column.replace("_", " ")
-    first, second = verbatim(first), verbatim(second)
+    first, second = results.name(first, verbatim), results.name(second, verbatim)
     if top.mean == bottom.mean == 0:
         return f"neither {first} nor {second} has any {what}"
     if ratio.mean == 1:
@@ -74,7 +76,7 @@ def leaders(
 def best(results: Results, among: Iterable[str] | None = None, column: str = "regret") -> str:
     """Say who has the least regret or the most of another column, or who may have."""
     labels = list(results if among is None else among)
-    front = [verbatim(label) for label in leaders(results, labels, column)]
+    front = [results.name(label, verbatim) for label in leaders(results, labels, column)]
     prize = f"the least {column}" if column in LOSSES else f"the most {NOUNS.get(column, column)}"
     if len(front) == 1:
         return f"{front[0]} has {prize}"

@@ -14,6 +14,7 @@ from matplotlib.ticker import EngFormatter
 from numpy.typing import ArrayLike
 
 from driftbandits import stats
+from driftbandits.engine import type_blind
 from driftbandits.engine.results import Results
 from driftbandits.notebook.style import PALETTE, apply
 from driftbandits.policy import checkpoints
@@ -101,6 +102,10 @@ def look(label: str) -> dict[str, Any]:
     return {"color": colour, "linestyle": line, "marker": marker, "label": as_text(label)}
 
 
+def _name(label: str, estimates: Iterable[stats.Estimate]) -> str:
+    return as_text(type_blind.shown(label, estimates))
+
+
 def line(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
     """Join the points that are finite."""
     known = np.isfinite(y := np.asarray(y, float))
@@ -120,7 +125,7 @@ def band(ax: Axes, x: ArrayLike, samples: Any, label: str, **style: Any) -> None
 
 
 def _band(ax: Axes, x: Any, estimates: Sequence[stats.Estimate], label: str, **style: Any) -> None:
-    style = look(label) | {"marker": None} | style
+    style = look(label) | {"marker": None, "label": _name(label, estimates)} | style
     centre, low, high = _drawn(ax, estimates)
     line(ax, x, centre, **style)
     ax.fill_between(x, low, high, color=style["color"], alpha=0.2, linewidth=0)
@@ -130,7 +135,7 @@ def points(
     ax: Axes, x: ArrayLike, estimates: Sequence[stats.Estimate], label: str, **style: Any
 ) -> None:
     """Estimates joined by a line, with their intervals as bars."""
-    style = look(label) | {"markersize": 5} | style
+    style = look(label) | {"markersize": 5, "label": _name(label, estimates)} | style
     centre, low, high = _drawn(ax, estimates)
     ax.errorbar(x, centre, np.abs([centre - low, high - centre]), **style)
 
@@ -142,7 +147,8 @@ def ranking(ax: Axes, estimates: Mapping[str, stats.Estimate], **changes: Any) -
         spread = np.abs([[centre - low], [high - centre]])
         style: dict[str, Any] = look(label) | {"linestyle": "", "label": None} | changes
         ax.errorbar(centre, row, xerr=spread, **style)
-    ax.set_yticks(range(len(estimates)), [_folded(as_text(label), 30) for label in estimates])
+    names = [_folded(_name(label, [each]), 30) for label, each in estimates.items()]
+    ax.set_yticks(range(len(estimates)), names)
     ax.set_ylim(len(estimates) - 0.5, -0.5)
 
 
@@ -199,7 +205,8 @@ def legend(ax: Any, columns: int = 3) -> None:
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     labels = [_folded(label, 54) for label in entries]
-    if any(as_text(label) in entries for label in _own_looks):  # which may be of any length
+    marked = any(label.endswith(type_blind.MARK) for label in entries)
+    if marked or any(as_text(label) in entries for label in _own_looks):  # of any length
         columns = min(columns, max(1, 74 // (12 + max(map(len, labels)))))
     place = {"loc": "outside upper center", "ncols": columns, "frameon": False}
     canvas.legend(entries.values(), labels, handlelength=2.6, columnspacing=1.2, **place)

@@ -1,6 +1,6 @@
 """Who beats whom: one policy against its rivals, in one race or in several."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -78,7 +78,8 @@ class Record:
         """For a claim that it beats every rival in every setting."""
         pair = "{1} − {0}" if self.column in LOSSES else "{0} − {1}"
         return {
-            pair.format(self.who, rival) + (f", {name}" if name else ""): above(lead)
+            pair.format(self._name(self.who, str), self._name(rival, str))
+            + (f", {name}" if name else ""): above(lead)
             for name, leads in self.leads.items()
             for rival, lead in leads.items()
         }
@@ -93,6 +94,12 @@ class Record:
         """The settings in which some rival beats it."""
         return [k for k, leads in self.leads.items() if LOSES in map(verb, leads.values())]
 
+    def _name(self, label: str, show: Callable[[str], str] = verbatim) -> str:
+        """Marked, if it is in any of the races."""
+        return max(
+            (race.name(label, show) for race in self.races.values()), key=len, default=show(label)
+        )
+
     def _groups(self) -> dict[str, dict[tuple[str, ...], list[str]]]:
         """For each verb, the rivals that it applies to in the same settings.
 
@@ -102,7 +109,7 @@ class Record:
         for words, rival in product((BEATS, LOSES, TIES, UNCLEAR), self.rivals):
             where = tuple(name for name in leads if verb(leads[name][rival]) == words)
             if where and (words != UNCLEAR or len(where) == len(leads)):
-                groups.setdefault(words, {}).setdefault(where, []).append(verbatim(rival))
+                groups.setdefault(words, {}).setdefault(where, []).append(self._name(rival))
         return groups
 
     def _where(self, words: str, settings: tuple[str, ...], first: bool) -> str:
@@ -119,7 +126,7 @@ class Record:
         return f"in {part} of the {whole}{named}" if first else f"in {part}{named}"
 
     def __str__(self) -> str:
-        groups, who = self._groups(), verbatim(self.who)
+        groups, who = self._groups(), self._name(self.who)
         if len(self.races) == 1:
             said = [f"{words} {listed(g)}" for words, each in groups.items() for g in each.values()]
             return f"{who} {_joined(said)}."

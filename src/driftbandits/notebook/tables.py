@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from driftbandits.engine import type_blind
 from driftbandits.notebook.outputs import emit
 from driftbandits.notebook.samples import Names, captioned
 from driftbandits.records.outputs import as_json, stable_name
@@ -58,9 +59,13 @@ def table(
         return
     caption = captioned(caption, rows, unit, settings)
     specs = formats if isinstance(formats, Mapping) else dict.fromkeys(columns, formats)
-    shown = [[k, *(_rounded(row.get(c), specs.get(c)) for c in columns)] for k, row in rows.items()]
-    cells = [[k, *(row.get(c) for c in columns)] for k, row in rows.items()]
-    data = as_json([corner, *columns], cells)
+    header = [corner, *(type_blind.shown(c, (r.get(c) for r in rows.values())) for c in columns)]
+    cells = [
+        [type_blind.shown(cell, row.values()) for cell in (k, *map(row.get, columns))]
+        for k, row in rows.items()
+    ]
+    shown = [[k, *map(_rounded, row, map(specs.get, columns))] for k, *row in cells]
+    data = as_json(header, cells)
     details = {"name": name, "caption": caption, "headline": headline, "data": data}
-    emit(markdown_table(shown, [corner, *columns]), "table", details)
+    emit(markdown_table(shown, header), "table", details)
     emit(caption, "caption")

@@ -181,6 +181,15 @@ def _ceiling(policy: str, world: WorldSpec, given: float | None) -> float:
     return safe if given is None else given
 
 
+def _built_in(label: str, cls: type, params: dict[str, Any], world: WorldSpec) -> PolicySpec:
+    """The first paper knows no types, so no policy for fading articles looks at one."""
+    blind = (
+        cls.__module__.startswith("driftbandits.decaying.")
+        and world.setting(oracle=True).n_types > 1
+    )
+    return PolicySpec(label, cls, params, pruned, ignores_type=blind)
+
+
 def parse_policy(policy: Any, world: WorldSpec) -> PolicySpec:
     """Check `policy` against the world and return its spec."""
     if isinstance(policy, PolicySpec):
@@ -190,7 +199,9 @@ def parse_policy(policy: Any, world: WorldSpec) -> PolicySpec:
         require_methods(cls, *POLICY_METHODS)
         listed = ",".join(f"{key}={value}" for key, value in params.items())
         label = policy if isinstance(policy, str) else cls.__name__ + f":{listed}" * bool(listed)
-        return PolicySpec(label, cls, params, pruned if is_built_in(cls) else None, file)
+        if is_built_in(cls):
+            return _built_in(label, cls, params, world)
+        return PolicySpec(label, cls, params, file=file)
     if not isinstance(policy, str):
         raise InputError(f"give a policy's name or its class, not {policy!r:.80}")
     setting = world.setting(oracle=True)
@@ -208,6 +219,6 @@ def parse_policy(policy: Any, world: WorldSpec) -> PolicySpec:
     if known[name] is DecayingUCB:
         if params["guard"] is not None:
             params["max_ctr"] = _ceiling(policy, world, params["max_ctr"])
-            return PolicySpec(policy, GuardedDecayingUCB, params, pruned)
+            return _built_in(policy, GuardedDecayingUCB, params, world)
         del params["guard"], params["max_ctr"]
-    return PolicySpec(policy, known[name], params, pruned)
+    return _built_in(policy, known[name], params, world)

@@ -57,10 +57,12 @@ def run_worlds(
     independent: bool = False,
     resources: Resources | None = None,
     practice: int | None = None,
+    cast: Callable[[PolicySpec], PolicySpec] = lambda spec: spec,
 ) -> list[Results]:
     """Compare the policies in each world. `independent` gives each world its own run numbers.
 
     Values written `a|b|c` are chosen once for all the worlds, on `practice` separate runs in each.
+    `cast` gives the form in which a policy plays, in those runs too.
     """
     checked = Replication(runs=runs, seed=seed)
     entries = [entered(policies, world) for world in worlds]
@@ -71,7 +73,7 @@ def run_worlds(
         jobs = []
         for position, (world, specs) in enumerate(zip(worlds, fields, strict=True)):
             first = position * MAX_RUNS if independent else 0
-            jobs += [Job(world, spec, seed, range(first, first + runs)) for spec in specs]
+            jobs += [Job(world, cast(spec), seed, range(first, first + runs)) for spec in specs]
         tables = iter(run_jobs(jobs, resources))
         return [[next(tables) for _ in specs] for specs in fields]
 

@@ -129,6 +129,7 @@ class Entrants:
                 else f"{name} has no result here."
             )
             say(" ".join([f"Your {result}", *self._omissions(label)]))
+            name = next((race.name(who, verbatim) for race in duels.values()), name)
             caption = f"Your {name} against the rival with the least mean regret in each race."
             caption += " The gap is paired; below 0 favours yours."
             if any("tuned to" in row for row in rows.values()):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
+from driftbandits.engine import type_blind
 from driftbandits.errors import InputError
 from driftbandits.notebook.series import DIGITS, MAX_POINTS
 from driftbandits.records.outputs import plain
@@ -97,6 +98,7 @@ def grid(rows: Rows, x: str, y: str, series: str, sliders: Mapping[str, Any]) ->
         if column not in columns:
             raise InputError(f"the rows have no column {column!r}; use one of {columns}")
     found: dict[str, list[Point]] = {}
+    cells: dict[str, list[Any]] = {}
     for row in records:
         cell = row.get(y)
         ends = cell[:3] if isinstance(cell, Estimate) else (cell, row.get("low"), row.get("high"))
@@ -104,8 +106,13 @@ def grid(rows: Rows, x: str, y: str, series: str, sliders: Mapping[str, Any]) ->
             raise InputError(f"a row has no finite {x!r}; give it one, or leave the row out")
         height, low, high = (_number(end, y) for end in ends)
         point = Point(place, height, low, high, tuple(_value(row.get(name)) for name in sliders))
-        found.setdefault(one_line(str(row.get(series))), []).append(point)
+        label = one_line(str(row.get(series)))
+        found.setdefault(label, []).append(point)
+        cells.setdefault(label, []).append(cell)
     places = zip(*(point.at for points in found.values() for point in points), strict=True)
     made = [_slider(k, sliders[k], at, k == x) for k, at in zip(sliders, places, strict=True)]
-    curves = {label: sorted(points, key=lambda p: p.x) for label, points in found.items()}
+    curves = {
+        type_blind.shown(label, cells[label]): sorted(points, key=lambda p: p.x)
+        for label, points in found.items()
+    }
     return Grid(x, y, made, curves, [r[y] for r in records if isinstance(r.get(y), Estimate)])

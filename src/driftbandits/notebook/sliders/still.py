@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from driftbandits.engine import type_blind
 from driftbandits.notebook import plots
 from driftbandits.notebook.sliders.grid import FAINT, Grid
 
@@ -16,14 +17,15 @@ MARKED = 12  # a curve of more points has a band, and no markers or bars
 def looks_of(grid: Grid, given: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
     spare, looks = itertools.cycle(plots.SPARE_LOOKS), {}
     for label, points in grid.series.items():
-        colour, dashes, marker = plots.LOOKS.get(label) or next(spare)
+        policy = label.removesuffix(type_blind.MARK)
+        colour, dashes, marker = plots.LOOKS.get(policy) or next(spare)
         curves = Counter(
             tuple(at for at, slider in zip(p.at, grid.sliders, strict=True) if not slider.reveals)
             for p in points
         )
         few = max(curves.values()) <= MARKED
         looks[label] = {"color": colour, "linestyle": dashes, "marker": marker if few else None}
-        looks[label] |= given.get(label, {})
+        looks[label] |= given.get(policy, {})
     return looks
 
 
