@@ -86,6 +86,9 @@ def as_text(label: Any) -> str:
 
 
 def _folded(text: str, width: int) -> str:
+    """A mark that does not fit gets a line of its own."""
+    if len(text) > width and text.endswith(type_blind.MARK):
+        return f"{_folded(text.removesuffix(type_blind.MARK), width)}\n{type_blind.MARK.strip()}"
     return textwrap.fill(text, width, break_on_hyphens=False)
 
 
@@ -135,7 +138,8 @@ def points(
     ax: Axes, x: ArrayLike, estimates: Sequence[stats.Estimate], label: str, **style: Any
 ) -> None:
     """Estimates joined by a line, with their intervals as bars."""
-    style = look(label) | {"markersize": 5, "label": _name(label, estimates)} | style
+    usual: dict[str, Any] = {"markersize": 5, "label": _name(label, estimates)}
+    style = look(label) | usual | style
     centre, low, high = _drawn(ax, estimates)
     ax.errorbar(x, centre, np.abs([centre - low, high - centre]), **style)
 
