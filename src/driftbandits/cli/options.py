@@ -248,8 +248,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    reviewing = _add_render, _add_check, _add_sweep, _add_compare
+    reviewing = _add_render, _add_check, _add_sweep, _add_compare, _add_rerun
     for add in _add_report, *reviewing, _add_run, _add_course, _add_init:
         add(commands)
-    _add_rerun(commands)
     return parser.parse_args(_with_own_world(argv))
