@@ -40,6 +40,15 @@ def _read_offer(given: Any, n_arms: int) -> Array:
     return offer
 
 
+@jitable()
+def _labels_on_offer(on_offer: Array, arm_of: Array, count: int) -> Array:
+    labels, found = np.empty(count, np.int64), 0
+    for label in range(len(arm_of)):
+        if on_offer[arm_of[label]]:
+            labels[found], found = label, found + 1
+    return labels
+
+
 def play(
     world: World,
     policy: Policy,
@@ -50,12 +59,14 @@ def play(
     curves: Array,
     last: Array,
     on_offer: Array,
+    arm_of: Array,
 ) -> None:
     """Fill in (regret, reward, first type's share) at each mark, and each type's last arm and switch.
 
+    The policy knows each arm by a label, and `arm_of` has the arm behind each.
     The caller makes the arrays, since making them here would be slow to compile.
     """
-    arms = original = np.empty(0, np.int64)
+    arms = labels = original = np.empty(0, np.int64)
     last_arm, last_switch = last[0], last[1]
     start, regret, earned = 1, 0.0, 0.0
     players = world, policy, watcher
@@ -65,32 +76,35 @@ def play(
             offer = _read_offer(world.offered(start), len(on_offer))
             if not same_arms(offer, arms):
                 # A changed offer is a new array, made while the old one lives: see `OfferAware`.
-                for each in original:
+                for each in arms:
                     on_offer[each] = 0
-                arms, original = offer, _read_offer(offer, len(on_offer))
+                arms = offer
                 for each in arms:
                     on_offer[each] = 1
-            choices = lent(arms, players)
+                labels = _labels_on_offer(on_offer, arm_of, len(arms))
+                original = _labels_on_offer(on_offer, arm_of, len(arms))
+            choices, shown = lent(arms, players), lent(labels, players)
             stop = min(world.next_offer_at(start), marks[mark] + 1)
             for t in range(start, stop):
                 user_type = world.visitor(t, outcomes)
                 if not 0 <= user_type < len(last_arm):
                     raise IndexError("the visitor has no such type")
-                arm = policy.choose(t, user_type, choices, rng)
-                if not (0 <= arm < len(on_offer) and on_offer[arm]):
+                label = policy.choose(t, user_type, shown, rng)
+                if not (0 <= label < len(on_offer) and on_offer[arm_of[label]]):
                     raise IndexError("the policy chose an arm that is not on offer")
+                arm = int(arm_of[label])
                 rate = world.rate(t, user_type, arm)
                 regret += world.best_on_offer(t, user_type, choices, arm, rate) - rate
                 earned += rate
                 reward = int(outcomes.random() < rate)
                 watcher.see(t, user_type, choices, arm, reward, policy)
-                policy.update(t, user_type, arm, reward)
+                policy.update(t, user_type, label, reward)
                 world.react(t, user_type, arm, reward)
                 last_switch[user_type] = max(
                     last_switch[user_type], t * (arm != last_arm[user_type])
                 )
                 last_arm[user_type] = arm
-            if not same_arms(arms, original):
+            if not same_arms(labels, original):
                 raise ValueError("the policy wrote into `arms`")
             start = stop
         curves[0, mark], curves[1, mark], curves[2, mark] = regret, earned, world.first_type_share()
@@ -133,6 +147,11 @@ def _rewound(seed: int, run: int, purpose: str) -> Generator:
     return generator
 
 
+def arms_by_label(seed: int, run: int, n_arms: int) -> Array:
+    """A shuffle, which is the same for every policy in this run."""
+    return stream(seed, run, "labels").permutation(n_arms)
+
+
 def play_run(
     world: World,
     policy: Policy,
@@ -142,6 +161,7 @@ def play_run(
     call: Callable[..., Any] = quickly,
     rounds: int | None = None,
     best_in_bulk: Array | float | None = None,
+    relabelled: bool = False,
 ) -> Outcome:
     """`play` a drawn world with this run's random numbers, to its horizon or for some `rounds`."""
     source = _rewound if call is quickly else stream
@@ -149,7 +169,9 @@ def play_run(
     marks = checkpoints(rounds or world.horizon)
     curves, last = np.zeros((3, len(marks))), np.full((2, world.n_types), -1)
     scratch = np.zeros(world.n_arms, np.int64)
-    call(play, world, policy, watcher or Unwatched(), *streams, marks, curves, last, scratch)
+    arm_of = arms_by_label(seed, run, world.n_arms) if relabelled else np.arange(world.n_arms)
+    arrays = marks, curves, last, scratch, arm_of.astype(np.int64)
+    call(play, world, policy, watcher or Unwatched(), *streams, *arrays)
     (regret, reward, share), (last_arm, last_switch) = curves, last
     regret = regret + (world.best_in_bulk() if best_in_bulk is None else best_in_bulk)
     totals = {"regret": regret[-1], "reward": reward[-1]}
@@ -171,10 +193,11 @@ def simulate(
     watcher: Watcher | None = None,
     call: Callable[..., Any] = quickly,
     rounds: int | None = None,
+    relabelled: bool = False,
 ) -> Outcome:
     """Draw one run of a built-in world, and play it."""
     world = law.drawn(seed, run)
     policy = make_policy(law.setting(seed, run, getattr(make_policy, "is_oracle", False)))
     in_bulk = type(world).best_in_bulk is not World.best_in_bulk
     best = _best_in_bulk(law, seed, run) if in_bulk else 0.0
-    return play_run(world, policy, watcher, seed, run, call, rounds, best)
+    return play_run(world, policy, watcher, seed, run, call, rounds, best, relabelled)

@@ -115,8 +115,11 @@ def argmax(scores: Array, arms: Array, rng: Generator) -> int:
 
 
 def stream(seed: int, run: int, purpose: str) -> Generator:
-    """A run's own random numbers for its `instance`, its `outcomes` or its `policy`."""
-    key = (run, ("instance", "outcomes", "policy").index(purpose))
+    """A run's own random numbers for its `instance`, `outcomes`, `policy` or arms' `labels`."""
+    key = (
+        run,
+        {"instance": 0, "outcomes": 1, "policy": 2, "labels": 5}[purpose],
+    )  # `seeding` has 3, 4
     return Generator(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=key)))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import driftbandits as db
-from driftbandits.engine import relabelling
+from driftbandits import loop
 from driftbandits.engine.jobs import Job
 from driftbandits.engine.players import Players
 from driftbandits.policy import History
@@ -57,8 +57,8 @@ def players(world, policy, relabelled=True):
 @pytest.mark.parametrize(
     ("world", "policy"), [(NEWS, "decaying-ucb"), (DINING, "thompson"), (Rota, "rbae")]
 )
-def test_with_unshuffled_labels_the_two_loops_agree(world, policy, monkeypatch):
-    monkeypatch.setattr(relabelling, "arms_by_label", lambda seed, run, n: np.arange(n))
+def test_with_unshuffled_labels_a_run_is_the_usual_one(world, policy, monkeypatch):
+    monkeypatch.setattr(loop, "arms_by_label", lambda seed, run, n: np.arange(n))
     world = parse_world(world, 400)
     np.testing.assert_equal(*(players(world, policy, way).play(3, 1) for way in (True, False)))
 
@@ -68,7 +68,7 @@ def test_the_lowest_label_is_the_arm_that_the_run_put_first(world):
     spec, firsts = parse_world(world, 400), set()
     for run in range(6):
         drawn = Rota(400, np.random.default_rng(0)) if world is Rota else world.drawn(2, run)
-        order, history = relabelling.arms_by_label(2, run, drawn.n_arms), History(400)
+        order, history = loop.arms_by_label(2, run, drawn.n_arms), History(400)
         players(spec, Lowest).play(2, run, history)
         wanted = [next(arm for arm in order if arm in drawn.offered(t)) for t in range(1, 401)]
         assert history.arms.tolist() == wanted

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from driftbandits.engine import relabelling
 from driftbandits.engine.players import Players
 from driftbandits.engine.specs import OwnWorld, PolicySpec, WorldSpec
 from driftbandits.fingerprint import FINGERPRINT
@@ -62,7 +61,7 @@ class Job:
             self.policy.cls.__qualname__,
             sorted(self.policy.params.items()),
             self.seed,
-            *[relabelling.VERSION] * self.policy.relabelled,
+            self.policy.relabelled,
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from driftbandits.engine.own.fresh import Fresh
 from driftbandits.engine.own.guards import Guard, GuardedPolicy, with_the_line
-from driftbandits.engine.relabelling import relabelling
 from driftbandits.engine.specs import (
     OwnWorld,
     PolicySpec,
@@ -57,16 +56,14 @@ class Players:
     def play(self, seed: int, run: int, watcher: Watcher | None = None) -> Outcome:
         """One run. A fault in a reader's class is refused with its round and line."""
         if not self._own:
-            call = self._way(quickly, seed, run)
-            return simulate(self._law, self._built_in, seed, run, watcher, call)
+            return simulate(
+                self._law, self._built_in, seed, run, watcher, relabelled=self._relabelled
+            )
         if not (self.interpreted or self._tried):
             self._try_both_ways(seed, run)
         if self.interpreted:
             return self._plain(seed, run, watcher, self.horizon)
         return self._compiled(seed, run, watcher, self.horizon)
-
-    def _way(self, call: Callable[..., Any], seed: int, run: int) -> Callable[..., Any]:
-        return relabelling(call, seed, run) if self._relabelled else call
 
     @contextmanager
     def _started(self, seed: int, run: int, trace_round: int = 0) -> Iterator[Callable[..., Any]]:
@@ -85,14 +82,18 @@ class Players:
             else:
                 policy = self._built_in(setting)
             if "world" in own:
-                yield partial(play_run, world, policy, seed=seed, run=run)
+                yield partial(
+                    play_run, world, policy, seed=seed, run=run, relabelled=self._relabelled
+                )
             else:
-                yield partial(simulate, self._law, lambda _: policy, seed, run)
+                yield partial(
+                    simulate, self._law, lambda _: policy, seed, run, relabelled=self._relabelled
+                )
 
     def _plain(self, seed: int, run: int, watcher: Watcher | None, rounds: int) -> Outcome:
         def once(trace_round: int) -> Outcome:
             with self._started(seed, run, trace_round) as play:
-                return play(watcher=watcher, call=self._way(plainly, seed, run), rounds=rounds)
+                return play(watcher=watcher, call=plainly, rounds=rounds)
 
         return with_the_line(once)
 
@@ -101,7 +102,7 @@ class Players:
         with self._started(seed, run) as play:
             pass  # machine code needs no modules, so other threads may go on
         try:
-            return play(watcher=watcher, call=self._way(_unguarded, seed, run), rounds=rounds)
+            return play(watcher=watcher, call=_unguarded, rounds=rounds)
         except NotExact as error:
             self._give_up(str(error))
             return self._plain(seed, run, watcher, rounds)
