@@ -14,7 +14,6 @@ import pandas as pd
 
 import driftbandits as db
 from driftbandits import notebook as nb
-from driftbandits import studies
 
 from driftbandits.notebook.kinds import (  # isort: skip
     DateOrder, EmptyClicks, Encoding, File, Horizon, Policies, Profile, Runs, Seed
@@ -253,8 +252,7 @@ def live_lead(world):
     return 100 * (race[pair[0]]["reward"] - race[pair[1]]["reward"]) / world.horizon
 
 
-makers = [studies.parse_policy(policy, thin) for policy in pair]
-forgetful, plain = (studies.replayed(site, make, thin.horizon, logs, p.seed) for make in makers)
+forgetful, plain = (db.replay(site, k, rounds=thin.horizon, runs=logs, seed=p.seed) for k in pair)
 leads = {"live": live_lead(site), "by replay": 100 * (forgetful - plain)}
 leads["live, with a twentieth of the traffic"] = live_lead(thin)
 means = {name: nb.stats.mean(each) for name, each in leads.items()}

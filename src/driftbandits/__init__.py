@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # with no `__getattr__`, so that a reader's type checker sees
     from driftbandits.marks import compiled
     from driftbandits.notebook.regret import plot
     from driftbandits.policy import Setting
-    from driftbandits.races.race import play, run, run_each
+    from driftbandits.races.race import play, replay, run, run_each
 else:
     __getattr__ = lazily(
         __name__,
@@ -32,7 +32,7 @@ else:
             ".marks": "compiled",
             ".notebook.regret": "plot",
             ".policy": "Setting",
-            ".races.race": "play run run_each",
+            ".races.race": "play replay run run_each",
         },
     )
 

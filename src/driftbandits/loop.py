@@ -75,14 +75,16 @@ def play(
         while start <= marks[mark]:
             offer = _read_offer(world.offered(start), len(on_offer))
             if not same_arms(offer, arms):
-                # A changed offer is a new array, made while the old one lives: see `OfferAware`.
                 for each in arms:
                     on_offer[each] = 0
                 arms = offer
                 for each in arms:
                     on_offer[each] = 1
-                labels = _labels_on_offer(on_offer, arm_of, len(arms))
                 original = _labels_on_offer(on_offer, arm_of, len(arms))
+                fresh = _labels_on_offer(on_offer, arm_of, len(arms))
+                # Comparing keeps the old array alive, so the new one has another address. `OfferAware`
+                # relies on that.
+                labels = labels if same_arms(fresh, labels) else fresh
             choices, shown = lent(arms, players), lent(labels, players)
             stop = min(world.next_offer_at(start), marks[mark] + 1)
             for t in range(start, stop):

@@ -13,7 +13,6 @@ from driftbandits.logs import recommend
 from driftbandits.logs.example import front_page
 from driftbandits.loop import plainly
 from driftbandits.stats import mean
-from driftbandits.studies import parse_policy, replayed
 
 
 @pytest.fixture
@@ -124,14 +123,13 @@ def test_replay_scores_a_policy_as_on_a_site_with_less_traffic():
     site = db.NewsWorld(horizon=200_000, arms=20, initial_arms=20)
     thin = site.but(horizon=10_000)
     live, full = (db.run(w, ["ucb:c=0.1"])["ucb:c=0.1"]["reward"] / w.horizon for w in (thin, site))
-    by_replay = replayed(site, parse_policy("ucb:c=0.1", thin), 10_000, 20, 0)
+    by_replay = db.replay(site, "ucb:c=0.1", rounds=10_000)
     assert by_replay.mean() == pytest.approx(live.mean(), rel=0.05)
     assert by_replay.mean() != pytest.approx(full.mean(), rel=0.05)
 
 
 def test_replay_is_the_same_in_machine_code_as_items_come_and_go(monkeypatch):
     site = db.NewsWorld(horizon=20_000, arms=120, lifetime=0.2)
-    make = parse_policy("discounted-ucb", site)
-    quick = replayed(site, make, 1000, 2, 0)
+    quick = db.replay(site, "discounted-ucb", rounds=1000, runs=2)
     monkeypatch.setattr("driftbandits.decaying.log_replay.quickly", plainly)
-    assert replayed(site, make, 1000, 2, 0).tolist() == quick.tolist()
+    assert db.replay(site, "discounted-ucb", rounds=1000, runs=2).tolist() == quick.tolist()

@@ -31,19 +31,16 @@ def _replay(
                 policy.update(played, 0, shown, click)
                 kept, clicks, choice = kept + 1, clicks + click, -1
         start = stop
-    return clicks / kept
+    return clicks / max(kept, 1)
 
 
 def replayed(
-    world: NewsWorld, make: Callable[[Setting], Policy], rounds: int, logs: int, seed: int
+    world: NewsWorld, make: Callable[[Setting], Policy], setting: Setting, logs: int, seed: int
 ) -> Array:
-    """A policy's click rate by replay, on a log of each of the world's first runs.
-
-    It is told to expect `rounds`, which should be about the number of events that it will keep.
-    """
-    setting, rates = world.but(horizon=rounds).setting(), []
+    """A policy's click rate by replay, on a log of each of the world's first runs."""
+    rates = []
     for run in range(logs):
         streams = stream(seed, run, "outcomes"), stream(seed, run, "policy")
         site = world.drawn(seed, run)
-        rates.append(quickly(_replay, site, make(setting), Unwatched(), *streams, rounds))
+        rates.append(quickly(_replay, site, make(setting), Unwatched(), *streams, setting.horizon))
     return np.array(rates)

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from driftbandits.decaying.log_replay import replayed
+from driftbandits.decaying.world import NewsWorld
 from driftbandits.engine.jobs import Job, Table
 from driftbandits.engine.players import Players
 from driftbandits.engine.results import Results, Tuned
@@ -13,7 +15,7 @@ from driftbandits.engine.tuning import tuning_runs, tuning_seed
 from driftbandits.engine.workers import Resources
 from driftbandits.errors import InputError
 from driftbandits.inputs import MAX_RUNS, Checked, Runs, Seed
-from driftbandits.policy import History
+from driftbandits.policy import Array, History
 from driftbandits.races.catalogue import parse_policy, parse_world
 from driftbandits.races.typed_grids import Candidates, parse_candidates
 
@@ -143,3 +145,14 @@ def play(world: Any, policy: Any, *, seed: int = 0, run: int = 0) -> History:
     history = History(spec.horizon)
     Players(spec, parse_policy(policy, spec)).play(seed, run, history)
     return history
+
+
+def replay(world: Any, policy: Any, *, rounds: int, runs: float = 20, seed: int = 0) -> Array:
+    """A built-in policy's click rate in each run of a `NewsWorld`, scored by replay of a random log.
+
+    It is told to expect `rounds`, which should be about the number of events that it will keep.
+    """
+    checked = Replication(runs=runs, seed=seed)
+    if type(world) is not NewsWorld or (spec := parse_policy(policy, world)).is_own:
+        raise InputError("replay takes a NewsWorld and a built-in policy")
+    return replayed(world, spec, world.but(horizon=rounds).setting(), checked.runs, checked.seed)

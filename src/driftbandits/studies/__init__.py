@@ -5,7 +5,6 @@ from driftbandits.exports import lazily
 __getattr__ = lazily(
     __name__,
     {
-        "..decaying.log_replay": "replayed",
         "..loop": "plainly simulate",
         "..logs.news_popularity": "HOURS LAWS LEAST_SHARES click_curves",
         "..notebook.claims": "to_test",
