@@ -107,10 +107,11 @@ nb.say(rf"""
 
 # %% tags=["hide-input"]
 day = np.unique(np.r_[np.linspace(1, world.horizon, 1500).astype(int), articles.birth])
-rates = articles.rates_at(day)
+lives = np.linspace(0, 1, 60)[:, None] ** 3 * (world.horizon - articles.birth) + articles.birth
+rates = [[articles.rate(t, 0, arm) for arm, t in enumerate(row)] for row in lives]
 ax = nb.plots.figure(height=3)
-ax.plot(day, rates, color=nb.plots.GREY, linewidth=0.5)[0].set_label("each article")
-ax.plot(day, np.nanmax(rates, axis=1), color=nb.plots.BLUE, label="best article")
+ax.plot(lives, rates, color=nb.plots.GREY, linewidth=0.5)[0].set_label("each article")
+ax.plot(day, np.nanmax(articles.rates_at(day), axis=1), color=nb.plots.BLUE, label="best article")
 ax.set(xlabel="round", ylabel="click rate")
 nb.plots.short_ticks(ax.xaxis)
 nb.plots.legend(ax)

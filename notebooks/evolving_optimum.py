@@ -123,7 +123,16 @@ for world in worlds:
 if worlds:
     axes = nb.plots.figure(1, len(worlds), height=3, sharey=True, squeeze=False)[0]
     for ax, (n, (rounds, region)) in zip(axes, regions.items(), strict=True):
-        ax.pcolormesh(rounds, shares, region, cmap="Blues", vmin=0, vmax=2.5, shading="nearest")
+        ax.pcolormesh(
+            rounds,
+            shares,
+            region,
+            cmap="Blues",
+            vmin=0,
+            vmax=2.5,
+            shading="nearest",
+            rasterized=True,
+        )
         ax.set(xscale="log", xlabel="round", title=f"n = {n:,}", xlim=(1, n + 1), ylim=(0, 1))
     axes[0].set(ylabel="share of type 1")
     caption = "The optimum steers where it is shaded, and gives everyone their favourite elsewhere."

@@ -67,13 +67,14 @@ def mend_html(app, name, template, context, doctree):
         context["body"] = PUNCTUATED_FORMULA.sub(r'<span class="unbroken">\g<0></span>', body)
 
 
-def drop_source_maps(app, error):
-    """Megabytes that only the theme's own developers would read."""
+def drop_unread_files(app, error):
+    """Megabytes of source maps and translations, which no page loads."""
+    shutil.rmtree(Path(app.outdir, "_static/locales"), ignore_errors=True)
     for path in Path(app.outdir, "_static").glob("*/*.map"):
         path.unlink()
 
 
 def setup(app):
     app.connect("html-page-context", mend_html)
-    app.connect("build-finished", drop_source_maps)
+    app.connect("build-finished", drop_unread_files)
     app.connect("builder-inited", copy_mathjax)

@@ -7,7 +7,7 @@ from driftbandits.version import __version__ as __version__
 
 __all__ = [
     "ClickLog", "EvolvingWorld", "InputError", "NewsWorld", "Results", "Setting", "by_world",
-    "compiled", "play", "plot", "run", "run_each",
+    "compiled", "play", "plot", "replay", "run", "run_each",
 ]  # fmt: skip
 
 if TYPE_CHECKING:  # with no `__getattr__`, so that a reader's type checker sees a misspelt name
