@@ -147,7 +147,7 @@ def play(world: Any, policy: Any, *, seed: int = 0, run: int = 0) -> History:
     return history
 
 
-def replay(world: Any, policy: Any, *, rounds: int, runs: float = 20, seed: int = 0) -> Array:
+def replay(world: Any, policy: Any, *, rounds: int, runs: int = 20, seed: int = 0) -> Array:
     """A built-in policy's click rate in each run of a `NewsWorld`, scored by replay of a random log.
 
     It is told to expect `rounds`, which should be about the number of events that it will keep.
