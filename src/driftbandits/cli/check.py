@@ -14,7 +14,10 @@ def check_command(args: argparse.Namespace) -> None:
     resume = " After Ctrl-C, the same command resumes." * bool(resources.cache_folder())
     print(f"{claim.id}: {claim.statement}\nTest: {claim.test}")
     wait = f"{check.duration(claim.seconds / cores)} on {count(cores, 'core')}"
-    print(f"With no stored runs, this takes {wait}.{resume}\n", flush=True)
+    print(
+        f"With no stored runs, this takes {wait}, and up to a minute more to compile.{resume}\n",
+        flush=True,
+    )
     now = check.rerun(claim, chapter, resources)
     print(*check.side_by_side(claim, now, chapter.values["seed"]), "", sep="\n", flush=True)
     if now.outcome != claim.outcome:

@@ -30,7 +30,9 @@ def find(typed: str) -> Published:
 
     def likeness(id: str) -> float:
         parts = id, *id.split("/")
-        return max(difflib.SequenceMatcher(None, wanted, part).ratio() for part in parts)
+        return (wanted in id) + max(
+            difflib.SequenceMatcher(None, wanted, part).ratio() for part in parts
+        )
 
     nearest = "".join(f"\n  {id}" for id in sorted(claims, key=likeness, reverse=True)[:5])
     raise InputError(
