@@ -334,3 +334,8 @@ def test_ctrl_c_during_a_query_is_an_interrupt(tmp_path, request):
     with pytest.raises(KeyboardInterrupt), source.scan(tmp_path / "log.csv", set()) as (base, *_):
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         base.execute("CREATE TABLE slow AS FROM range(1000000000) r(i) WHERE hash(i) = 1")
+
+
+def test_positions_are_ranked_by_number_however_it_is_spelt(read):
+    log = read("time,item,slot,click\n1,a,1.0E+01,1\n2,b,2,0\n3,c,2.0,0\n4,d,1e0,0\n")
+    assert (log.cells["position"].tolist(), log.top) == ([2, 1, 1, 0], "1e0")

@@ -55,10 +55,11 @@ def _number_positions(database: Database) -> None:
 
     Averages get a logarithmic scale.
     """
-    database.execute(rf"""CREATE TABLE places AS
+    database.execute(f"""CREATE TABLE places AS
         WITH seen AS (
             SELECT coalesce(position, '') AS place, sum(k) AS k, sum(n) AS n,
-                try_cast(regexp_extract(replace(place, ',', '.'), '^\d{{1,9}}(\.\d+)?$') AS DOUBLE) AS slot,
+                try_cast(replace(place, ',', '.') AS DOUBLE) AS value,
+                CASE WHEN value BETWEEN 0 AND 1e9 THEN value END AS slot,
                 row_number() OVER (ORDER BY sum(n) DESC, place) > {POSITIONS} AS rare
             FROM log GROUP BY place),
         scaled AS (SELECT *, round(50 * ln(1 + slot - min(slot) OVER ())) / 50 AS depth,
