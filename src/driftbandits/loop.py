@@ -70,7 +70,7 @@ def play(
     last_arm, last_switch = last[0], last[1]
     start, regret, earned = 1, 0.0, 0.0
     players = world, policy, watcher
-    outcomes, rng = lent(outcomes, players), lent(rng, players)
+    outcomes, rng, behind = lent(outcomes, players), lent(rng, players), lent(arm_of, players)
     for mark in range(len(marks)):
         while start <= marks[mark]:
             offer = _read_offer(world.offered(start), len(on_offer))
@@ -92,9 +92,11 @@ def play(
                 if not 0 <= user_type < len(last_arm):
                     raise IndexError("the visitor has no such type")
                 label = policy.choose(t, user_type, shown, rng)
-                if not (0 <= label < len(on_offer) and on_offer[arm_of[label]]):
+                if not 0 <= label < len(on_offer):
                     raise IndexError("the policy chose an arm that is not on offer")
-                arm = int(arm_of[label])
+                arm = int(behind[label])
+                if not on_offer[arm]:
+                    raise IndexError("the policy chose an arm that is not on offer")
                 rate = world.rate(t, user_type, arm)
                 regret += world.best_on_offer(t, user_type, choices, arm, rate) - rate
                 earned += rate
