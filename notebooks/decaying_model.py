@@ -491,3 +491,27 @@ nb.say(rf"""
     showing that got no click. For $N = 3$ and $k = c = 1$ in round 4 that is {by_hand:.4f}, and the
     code gives {by_code:.4f}.
 """)
+
+# %% [markdown]
+# **3.** *A challenge.* Let the short day last twice as long, with articles that fade exponentially.
+# Beat a well-tuned UCB there. Edit {prf:ref}`Decaying-UCB's cell <algorithm-time-decaying>` and, if it
+# is a playground, tick *Challenge* and press Run. In a notebook, call `playground.mark(DecayingUCB)`.
+
+# %%
+rivals = {"UCB": "ucb:c=0.2", "Decaying-UCB": "decaying-ucb:features=3,c=0.1"}
+playground = nb.playground(
+    DecayingUCB,
+    {"news": (short_day.but(horizon=20_000), rivals)},
+    vary={"horizon": [1500, 6000], "shape": ["sqrt", "exponential"], "decay_scale": [0.1, 0.02]},
+    challenge=(short_day.but(horizon=3000, shape="exponential"), {"UCB": "ucb:c=0.4"}),
+    runs=30,
+    full_runs=60,
+    seed=p.seed,
+)
+
+# %% tags=["solution"]
+nb.say("""
+    A newcomer's index is all bonus. With $c = 0.1$ that is small beside these click rates, so a good
+    article may go untried until it has faded. Raise $c$. We chose the value below on other seeds.
+""")
+playground.mark("decaying-ucb:features=3,c=0.25", "Decaying-UCB with c = 0.25")

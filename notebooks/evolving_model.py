@@ -464,3 +464,35 @@ nb.say(f"""
     showings are counted against that arm, until it no longer has the fewest. On this matrix,
     {nb.ahead(*readings, both.difference(*readings))} ({nb.sample_size(both)}).
 """)
+
+# %% [markdown]
+# **3.** *A challenge.* Where clicks are rare, both arms are rejected at nearly the same pace, and
+# RBAE often drops the better one. Beat it on the matrix `rare` below. Edit
+# {prf:ref}`RBAE's cell <algorithm-rejection-based>` and, if it is a playground, tick *Challenge* and
+# press Run. In a notebook, call `playground.mark(RBAE)`. The arms are shuffled in each run, so your class
+# must learn which is which.
+
+# %%
+rare, close = [[0.2, 0.1], [0.1, 0.2]], [[0.8, 0.7], [0.6, 0.7]]
+playground = nb.playground(
+    RBAE,
+    {"restaurants": (world.but(initial=None), learners | {"Thompson": "thompson"})},
+    vary={
+        "matrix": [p.matrix, rare, close],
+        "horizon": [short.horizon, 1000],
+        "delta": [p.delta, 0.2],
+    },
+    challenge=(db.EvolvingWorld(matrix=rare), {"RBAE": "rbae"}),
+    runs=30,
+    full_runs=p.runs,
+    seed=p.seed,
+)
+
+# %% tags=["solution"]
+nb.say(r"""
+    Patience helps: a larger $\beta$ drops the wrong arm less often, though it explores for longer. Better
+    still, drop no arm. Thompson sampling draws a rate for each from
+    `rng.beta(1 + clicks, 1 + rejections)`, and shows the largest.
+""")
+playground.mark("rbae:beta=24", "RBAE with β = 24")
+playground.mark("thompson", "Thompson")

@@ -178,6 +178,14 @@ nb.in_brief(f"""
 # %% [markdown]
 # ## Enter yours
 #
+# The next cell races the rivals on shorter days, for the playground in which the web page lets you
+# edit [`Recent`](#the-idea). Its Save button gives you the class as a file.
+
+# %%
+races = {"news": (news.world, rivals), "restaurants": (dining.world, learners)}
+races = {name: (world, field | {"Recent": FastRecent}) for name, (world, field) in races.items()}
+nb.playground(Recent, races, vary={"horizon": [5000, 20_000]}, full_runs=p.runs, seed=p.seed)
+# %% [markdown]
 # To put your own class in these tables, save it in a file and name it. `driftbandits init` writes one to
 # start from. Your runs are never cached, so an edit always takes effect.
 #

@@ -8,7 +8,16 @@ from pydantic import ValidationError
 
 from driftbandits.book.contents import Book, is_ours, title_of
 from driftbandits.edition import first_release, notes
-from driftbandits.edition.records import Claim, Exhibit, Figure, Finding, Item, Parameters, Table
+from driftbandits.edition.records import (
+    Claim,
+    Exhibit,
+    Figure,
+    Finding,
+    Item,
+    Parameters,
+    Playground,
+    Table,
+)
 from driftbandits.edition.upgrade import compare_with_book
 from driftbandits.errors import InputError
 from driftbandits.records.outputs import VEGA_LITE
@@ -28,6 +37,7 @@ class Chapter:
     items: dict[str, Item]
     findings: list[Finding]
     briefs: list[str]
+    playgrounds: list[Playground]
 
     @property
     def title(self) -> str | None:
@@ -108,11 +118,14 @@ def read(name: str, executed: Any, number: int = 1) -> Chapter:
             )
             for each in notes.outputs(notebook, "finding")
         ]
+        playgrounds = [*map(Playground.model_validate, notes.details(notebook, "playground"))]
         items = _items(name, number, notebook)
     except (ValidationError, KeyError) as error:
         raise InputError(f"{name}: its outputs are damaged ({error}); run it again") from None
     briefs = [each.data["text/markdown"] for each in notes.outputs(notebook, "brief")]
-    return Chapter(name, number, executed, notebook, parameters, items, findings, briefs)
+    return Chapter(
+        name, number, executed, notebook, parameters, items, findings, briefs, playgrounds
+    )
 
 
 def edition(book: Book, notebooks: dict[str, Any]) -> list[Chapter]:

@@ -130,6 +130,17 @@ class Claim(Item, Judged):
     role = "claim"
 
 
+class Playground(BaseModel):
+    """A class's cell as an editor. `entries` is JSON: one for each of the `choices`, then any challenge."""
+
+    policy: str
+    file: str
+    source: str
+    choices: list[tuple[str, list[str]]]  # a notebook's file would sort a dictionary
+    to_beat: list[str]
+    entries: str
+
+
 class Finding(BaseModel):
     about: str | None
     text: str

@@ -8,9 +8,9 @@ from driftbandits.errors import InputError
 from driftbandits.notebook.chosen import Parameters, settings_and_changes
 from driftbandits.notebook.outputs import emit
 from driftbandits.notebook.samples import Names, names, sample_size
-from driftbandits.notebook.standings import MOST_NAMED, Record
 from driftbandits.records import verdicts
 from driftbandits.records.outputs import plain, stable_name
+from driftbandits.records.standings import MOST_NAMED, Record
 from driftbandits.records.verdicts import AGAINST, FOR, UNCLEAR, Comparison
 from driftbandits.stats import Sampled, times_more
 from driftbandits.words import as_code, one_line, sentence, some

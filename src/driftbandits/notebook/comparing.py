@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from driftbandits.engine import type_blind
 from driftbandits.engine.results import Results
-from driftbandits.notebook.standings import BEATS, LOSES, LOSSES, TIES, UNCLEAR, lead_of, verb
+from driftbandits.records.standings import BEATS, LOSES, LOSSES, TIES, UNCLEAR, lead_of, verb
 from driftbandits.stats import Estimate, times_more
 from driftbandits.words import listed, verbatim
 

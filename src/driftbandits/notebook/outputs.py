@@ -9,11 +9,16 @@ from driftbandits.records.outputs import FORMAT
 from driftbandits.records.provenance import digest
 
 
-def publish(data: dict[str, str], role: str, details: Any) -> None:
+def cells_run() -> list[str]:
+    """The source of each cell that this kernel has run, in order."""
     shell: Any = get_ipython()
-    if hasattr(shell, "kernel"):
+    return shell.history_manager.input_hist_raw if hasattr(shell, "kernel") else []
+
+
+def publish(data: dict[str, str], role: str, details: Any) -> None:
+    if hasattr(get_ipython(), "kernel"):
         note = {"format": FORMAT, "role": role, "details": details}
-        if any(history := shell.history_manager.input_hist_raw):
+        if any(history := cells_run()):
             note["cells"] = digest(history)
         display(data, metadata={"driftbandits": note}, raw=True)
     elif text := data.get("text/markdown"):

@@ -5,7 +5,7 @@ from typing import Any
 
 from driftbandits.engine.results import Results
 from driftbandits.notebook.chosen import settings_and_changes
-from driftbandits.notebook.standings import Record
+from driftbandits.records.standings import Record
 from driftbandits.records.verdicts import changes_remark
 from driftbandits.stats import Estimate, Sampled
 from driftbandits.words import count, listed, one_line, sentence

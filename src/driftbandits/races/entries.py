@@ -38,7 +38,10 @@ def is_imported(file: Path, others: Iterable[Path]) -> bool:
 
 
 def _name_of_policy(module: ModuleType) -> str:
-    """A file's policy is not imported, nor a base of another, nor a private extra."""
+    """A file's policy is not imported, nor a base of another, nor a private extra.
+
+    Where that leaves several, `__all__` may choose.
+    """
     able = {
         cls: name
         for name, cls in classes_in(module).items()
@@ -46,6 +49,7 @@ def _name_of_policy(module: ModuleType) -> str:
     }
     leaves = able.keys() - {base for cls in able for base in cls.__mro__[1:]}
     found = {cls for cls in leaves if not cls.__name__.startswith("_")} or leaves
+    found = {cls for cls in found if able[cls] in getattr(module, "__all__", ())} or found
     if not found:
         raise InputError(NO_POLICY)
     if len(found) > 1:

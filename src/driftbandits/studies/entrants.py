@@ -14,10 +14,10 @@ from driftbandits.notebook import plots
 from driftbandits.notebook.chosen import Parameters
 from driftbandits.notebook.comparing import leaders, with_best
 from driftbandits.notebook.prose import say
-from driftbandits.notebook.standings import record
 from driftbandits.notebook.tables import table
 from driftbandits.races.race import run_worlds
 from driftbandits.races.typed_grids import Candidates, parse_candidates
+from driftbandits.records.standings import record
 from driftbandits.studies import results_file
 from driftbandits.words import count, listed, verbatim
 

@@ -12,13 +12,13 @@ from driftbandits.book.contents import TITLE, title_cell
 from driftbandits.edition import notes, solutions
 from driftbandits.edition.archive import portable
 from driftbandits.edition.chapter import Chapter
-from driftbandits.edition.records import Figure, Table
+from driftbandits.edition.records import Figure, Playground, Table
 from driftbandits.formats.html.parameters_cell import show_values
-from driftbandits.templates import macros
+from driftbandits.templates import macros, render
 from driftbandits.words import verbatim
 
 AS_WRITTEN = "as-written"  # the class or cell tag that keeps links out of a reader's text
-SHOWN_ELSEWHERE = ("parameters", "finding", "brief", "caption")
+SHOWN_ELSEWHERE = ("parameters", "finding", "brief", "caption", "playground")
 FOLDS = {  # for each of a chapter's tags, myst-nb's and its two prompts
     "solution": ("hide-cell", "Show the solution", "Hide the solution"),
     "referee": ("hide-cell", "For the referee", "For the referee"),
@@ -90,6 +90,14 @@ def _dress(chapter: Chapter, cell: Any) -> None:
     cell.metadata["mystnb"] = options
 
 
+def _make_editable(notebook: Any, playground: Playground) -> None:
+    """Under the cell that defines its class. The style sheet shows one or the other."""
+    defines = re.compile(rf"(?m)^class\s+{re.escape(playground.policy)}\b")
+    cells = [c for c in notebook.cells if c.cell_type == "code" and defines.search(c.source)]
+    for cell in cells[-1:]:
+        cell.outputs.append(_markdown(render("playground.html", playground=playground)))
+
+
 def _without_outputs(chapter: Chapter) -> str:
     """In base 64."""
     bare = portable(chapter.executed)
@@ -110,4 +118,6 @@ def chapter_page(chapter: Chapter) -> Any:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             _dress(chapter, cell)
+    for playground in chapter.playgrounds:
+        _make_editable(notebook, playground)
     return notebook

@@ -4,6 +4,7 @@ import gc
 import io
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from driftbandits.folders import THEME
 from driftbandits.formats import live
 from driftbandits.formats.drawings import write_drawings
 from driftbandits.formats.html.pages import write_pages
+from driftbandits.formats.html.runtime import write_runtime
 
 
 def import_extensions() -> None:
@@ -61,13 +63,15 @@ def write_html(
 ) -> Path:
     """Turn the chapters into HTML inside the empty `folder`, and return where it is.
 
-    Without `record` there are only the pages, and their links to data and sources lead nowhere.
+    Without `record` there are only the pages, with plain cells, and links to data lead nowhere.
     """
     credits = credits_for(chapter.name for chapter in chapters)
     sources = Sources(book, chapters, credits, solutions)
     source, html = folder / "source", folder / "html"
     shutil.copytree(THEME, source, ignore=shutil.ignore_patterns("__pycache__"))
     (html / "_static").mkdir(parents=True)
+    if any(c.playgrounds for c in chapters) and not (record and write_runtime(html / "_static")):
+        chapters = [replace(chapter, playgrounds=[]) for chapter in chapters]
     with ThreadPoolExecutor(1) as meanwhile:
         vega = meanwhile.submit(live.write_vega, chapters, html / "_static")
         drawn = meanwhile.submit(write_drawings, chapters if record else [], html)

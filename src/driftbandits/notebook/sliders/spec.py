@@ -24,7 +24,7 @@ CIRCLE = "M-.9 0A.9 .9 0 1 0 .9 0A.9 .9 0 1 0-.9 0Z"
 SHORT = "format(datum.value, abs(datum.value) < 1000 ? '~g' : '~s')"
 
 
-def _dashes(style: Any) -> list[float]:
+def dashes_of(style: Any) -> list[float]:
     if isinstance(style, tuple):
         return [2 * length for length in style[1]]
     return [*DASHES.get(style, [1, 0])]
@@ -89,7 +89,7 @@ def _layers(looks: list[Any], floor: float, along: int | None) -> list[dict[str,
         return {"name": name, "mark": mark, "transform": transform, "encoding": encoding}
 
     colour = by_series([to_hex(look["color"]) for look in looks])
-    dashes = by_series([_dashes(look["linestyle"]) for look in looks])
+    dashes = by_series([dashes_of(look["linestyle"]) for look in looks])
     shapes = by_series([SHAPES.get(look["marker"], CIRCLE) for look in looks])
     key = {"legend": {"title": None, "labelExpr": "names[datum.value]", "symbolType": "stroke"}}
     lined, marked = among(lambda look: look["linestyle"]), among(lambda look: look["marker"])
