@@ -34,8 +34,8 @@ _active: "Modules | None" = None
 
 @cache
 def _holds_libraries(folder: Path) -> bool:
-    if folder == Path(sysconfig.get_path("stdlib")) or folder.name.endswith("-packages"):
-        return True
+    if folder == Path(sysconfig.get_path("stdlib")) or folder.name.endswith(("-packages", ".zip")):
+        return True  # Pyodide keeps the standard library in a zip
     with suppress(OSError):
         return any(folder.glob("*.dist-info"))
     return False
