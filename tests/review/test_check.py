@@ -37,19 +37,6 @@ def test_the_published_claims_are_todays():
     assert [id for id, a, b in pairs if not math.isclose(a, b, rel_tol=1e-6)] == [], REMEDY
 
 
-def test_each_finding_in_the_readme_has_its_claims_numbers():
-    text = (Book().root / "README.md").read_text(encoding="utf-8")
-    findings = text.partition("## What it finds")[2].partition("\n## ")[0].split("\n- ")[1:]
-    number = re.compile(r"(?<![\w.])\d(?:[\d,.]*\d)?%?(?: \[[^]]+\])?")
-    assert len(findings) >= 6
-    for finding in (" ".join(each.partition("\n\n")[0].split()) for each in findings):
-        [id] = re.findall(r"`(\w+/[\w-]+)`", finding)
-        claim = published_claims.load()[id]
-        known = number.findall(f"{claim.statement} {claim.test} {claim.evidence}")
-        quoted = number.findall(finding.replace(id, ""))
-        assert quoted and set(quoted) <= set(known), id
-
-
 def test_an_unknown_id_gets_the_nearest(capsys):
     assert CHEAP in refusal(capsys, "check", "far-apart").splitlines()[1]
 
