@@ -108,6 +108,15 @@ def _axe(page, where):
             yield f"{where}: axe: {rule['id']}: {rule['nodes'][0]['html'][:120]}"
 
 
+def faults_now(page):
+    """Of a page that has been worked, on a light phone and a dark laptop."""
+    page.evaluate(RULES.read_text())
+    found = [*_rules(page, "phone", "clipping(true)"), *_axe(page, "light phone")]
+    page.set_viewport_size(LAPTOP)
+    found += [*_device(page, "dark"), *_rules(page, "laptop", "clipping(false)", "focus()")]
+    return [*found, *_axe(page, "dark laptop")]
+
+
 def _reading(page, folder, thorough):
     """One loaded page on a light phone, on a dark laptop, and printed from that laptop."""
     page.evaluate(RULES.read_text())
@@ -145,7 +154,10 @@ def problems(folder, pages="*.html", thorough=False, lectures="slides/[0-9]*.htm
         found.append(f"outside request: {route.request.url}")
         route.abort()
 
-    if sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) > 30e6:
+    sizes = {path: path.stat().st_size for path in folder.rglob("*") if path.is_file()}
+    if sizes.pop(folder / "_static/python.js", 0) > 20e6:  # which only Run loads
+        found.append("the playgrounds' Python is over 20 MB")
+    if sum(sizes.values()) > 30e6:
         found.append("the folder is over 30 MB")
     with phone() as page:
         page.route(re.compile("^(?!file:)"), local_only)

@@ -162,7 +162,7 @@ def whims(s):
     return s.whims
 
 
-# These were written after the model was frozen.
+# The model was not developed on these.
 UNSEEN = {
     "later items are better": Kind(
         level=lambda s: s.rng.uniform(0.02, 0.06, 60) * 2 ** (s.born / 720)

@@ -9,8 +9,8 @@ window.RegretChart = class {
 
   /** The first of the `names` is the reader's, and the rest go with the `rivals`. */
   async begin(names, rivals) {
-    const looks = [{ colour: "#222222", dashes: [1, 0] }, ...rivals];
-    const byPolicy = (part) => ({ field: "policy", title: null, scale: { domain: names, range: looks.map((look) => look[part]) } });
+    const looks = [{ colour: "#222222", dashes: [1, 0], width: 4.5 }, ...rivals.map((look) => ({ ...look, width: 2 }))];
+    const byPolicy = (part) => ({ field: "policy", type: "ordinal", title: null, scale: { domain: names, range: looks.map((look) => look[part]) } });
     const y = (field) => ({ field, type: "quantitative", title: "regret", stack: null });
     const text = { labelFontSize: 12, titleFontSize: 13, titleFontWeight: "normal" };
     const spec = {
@@ -21,8 +21,15 @@ window.RegretChart = class {
       data: { name: "curves", values: [{ policy: names[0], round: 0, regret: 0, low: 0, high: 0 }] },
       encoding: { x: { field: "round", type: "quantitative", axis: { tickCount: 5 } } },
       layer: [
-        { mark: { type: "area", color: looks[0].colour, opacity: 0.1 }, encoding: { y: y("low"), y2: { field: "high" } } },
-        { mark: "line", encoding: { y: y("regret"), color: byPolicy("colour"), strokeDash: byPolicy("dashes") } },
+        {
+          transform: [{ filter: "isValid(datum.low)" }],
+          mark: { type: "area", color: looks[0].colour, opacity: 0.1 },
+          encoding: { y: y("low"), y2: { field: "high" } },
+        },
+        {
+          mark: "line",
+          encoding: { y: y("regret"), color: byPolicy("colour"), strokeDash: byPolicy("dashes"), strokeWidth: byPolicy("width") },
+        },
       ],
       config: {
         mark: { aria: false },
@@ -38,6 +45,6 @@ window.RegretChart = class {
 
   draw(curve) {
     const own = curve.map(([round, regret, low, high]) => ({ policy: this.names[0], round, regret, low, high }));
-    return this.#view.data("curves", [...this.rivals, ...own]).resize().runAsync();
+    return this.#view.data("curves", [...own, ...this.rivals]).resize().runAsync();
   }
 };

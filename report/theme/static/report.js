@@ -5,7 +5,7 @@
 
   /** Mark whatever is wider than its box, and let the keyboard scroll it. */
   function markScrollers() {
-    const boxes = all(".bd-article :is(pre, mjx-container, .pst-scrollable-table-container, .output)");
+    const boxes = all(".bd-article :is(pre, mjx-container, .pst-scrollable-table-container, .output, .playground-window)");
     const hidden = (box) => box.scrollWidth - box.clientWidth;
     const showMore = (box) => box.classList.toggle("more", hidden(box) - box.scrollLeft > 1);
     const observer = new ResizeObserver(() => {

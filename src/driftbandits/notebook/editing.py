@@ -24,7 +24,7 @@ from driftbandits.playground.heat import WORLDS, Heat, Rival, curve, mark
 from driftbandits.races.contest import as_contestant
 from driftbandits.races.race import run_worlds
 from driftbandits.records.outputs import spelled
-from driftbandits.words import count, listed, verbatim
+from driftbandits.words import count, if_any, listed, verbatim
 
 Race = tuple[Any, Mapping[str, Any]]
 """A built-in world at full size, and the rivals in it by their labels."""
@@ -89,9 +89,9 @@ def _entry(
     played = _played((world.but(**changes), rivals), runs, seed, challenge)
     heat = _heat(played, seed, challenge)
     size = {"horizon": max(world.horizon, played.world.horizon), "runs": max(full_runs, runs)}
-    options = listed((f"{k} {spelled(v)}" for k, v in heat.options.items()), "its defaults")
+    options = (f"{name} {spelled(value)}" for name, value in heat.options.items())
     return {
-        "about": f"This world has {options}.",
+        "about": if_any(options, "This world has {}."),
         "heat": heat.model_dump_json(),
         "rows": heat.rows(heat.results({})),
         "curves": list(_curves(played)),

@@ -30,7 +30,10 @@ def blame(what: str, error: BaseException, files: set[str]) -> InputError:
     """The error as a refusal that quotes the last line of these files that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if frame.filename in files]
-    what = f"{what} raised {type(error).__name__}: {error}"
+    what = f"{what} raised {type(error).__name__}"
+    if isinstance(error, SyntaxError) and Path(file := error.filename or "").is_file():
+        return at_line(f"{what}: {error.msg}", file, error.lineno)  # a line that never ran
+    what += f": {error}"
     return at_line(what, theirs[-1].filename, theirs[-1].lineno) if theirs else InputError(what)
 
 
