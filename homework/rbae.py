@@ -22,17 +22,19 @@ low_rates = (0.2, 0.1)
 target = 0.01  # a tolerable chance of keeping the worse arm
 
 # %%
-from functools import partial
+from collections import namedtuple
+from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
 import numpy as np
 from scipy import stats
 
-import driftbandits as db
-
 assert horizon >= 100 and beta > 0, "Give a horizon of at least 100 and a positive beta."
 assert all(0 < q < p < 1 for p, q in (high_rates, low_rates)), "Give rates as (better, worse)."
 assert 0 < target < 0.5, "Give a target between 0 and 0.5."
+
+Setting = namedtuple("Setting", ["n_arms", "n_types", "horizon"])  # what a policy is told
+db = SimpleNamespace(Setting=Setting)  # so that an answer may also call it db.Setting
 
 
 def plausible(count, trials, chance):
@@ -117,7 +119,7 @@ class RBAE:
 # %%
 def serve(likes, n_arms, beta, visits, seed=0):
     """Return the policy after `visits` visitors of each type, and the arms that each type saw."""
-    setting = db.Setting(n_arms=n_arms, n_types=len(likes), horizon=horizon)
+    setting = Setting(n_arms=n_arms, n_types=len(likes), horizon=horizon)
     policy, rng, shown = RBAE(setting, beta), np.random.default_rng(seed), [[] for _ in likes]
     for t in range(visits * len(likes)):
         u = t % len(likes)
@@ -176,7 +178,7 @@ assert plausible(shown[plenty:].count(0), 2000, 1 / 2), "Stay uniform after an a
 # %% tags=["answer"]
 def count_mistakes(p, q, beta, horizon, runs, rng):
     """Return the number of runs in which RBAE drops arm 0."""
-    setting, arms = db.Setting(n_arms=2, n_types=1, horizon=horizon), np.arange(2)
+    setting, arms = Setting(n_arms=2, n_types=1, horizon=horizon), np.arange(2)
     # BEGIN SOLUTION
     mistakes = 0
     for _ in range(runs):
@@ -220,12 +222,31 @@ for p, q in high_rates, low_rates:
 # %% [markdown]
 # What does a mistake cost? *Regret* is the number of clicks that we expect to have lost by not showing
 # each visitor their best arm. Here is your class in the paper's world, with two types of opposite tastes
-# and the low rates. Look for clusters, and think what separates them.
+# and the low rates. The types start with equal shares of the audience, and each click on arm $i$ draws
+# in a few more visitors of type $i$. Look for clusters, and think what separates them.
+
 
 # %%
-world = db.EvolvingWorld(matrix=[low_rates, low_rates[::-1]], horizon=horizon)
-results = db.run(world, {"RBAE": partial(RBAE, beta=beta)}, runs=20, seed=0, jobs=1, cache="off")
-plt.plot(range(1, 21), np.sort(results.to_frame()["regret"]), "o")
+def play(policy, rates, diners, rng):
+    """Return one run's regret. `diners` draws who comes and who clicks; `rng` is the policy's."""
+    shares, arms, regret = np.array([0.5, 0.5]), np.arange(2), 0.0
+    for t in range(1, horizon + 1):
+        u = int(diners.random() >= shares[0])
+        arm = policy.choose(t, u, arms, rng)
+        click = int(diners.random() < rates[u][arm])
+        policy.update(t, u, arm, click)
+        regret += max(rates[u]) - rates[u][arm]
+        if click:
+            shares[arm] += 0.01 / np.sqrt(t)
+            shares /= shares.sum()
+    return regret
+
+
+tastes, regrets = [low_rates, low_rates[::-1]], []  # a row for each type, a column for each arm
+for run in range(20):
+    policy = RBAE(Setting(n_arms=2, n_types=2, horizon=horizon), beta)
+    regrets.append(play(policy, tastes, *np.random.default_rng(run).spawn(2)))
+plt.plot(range(1, 21), sorted(regrets), "o")
 plt.gca().set(xlabel="run, from best to worst", ylabel="regret", xticks=[1, 5, 10, 15, 20])
 plt.show()
 

@@ -12,7 +12,9 @@ from homework.students import edited, edits
 
 import driftbandits as db
 from driftbandits.book.contents import inputs
+from driftbandits.cli import main
 from driftbandits.course import HOMEWORK, Assignment, names, points, role
+from driftbandits.policy import stream
 
 every_assignment = pytest.mark.parametrize("name", names())
 
@@ -114,3 +116,37 @@ def test_a_students_decaying_ucb_is_a_policy_that_the_package_can_run():
     world = db.NewsWorld(horizon=300, arms=4)
     results = db.run(world, {"mine": namespace["DecayingUCB"]}, runs=2, jobs=1)
     assert results.mean("mine").mean > 0
+
+
+@pytest.fixture(scope="module")
+def rbae():
+    """What the model answer to `rbae` defines."""
+    namespace = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plt, "show", lambda: None)
+        plt.switch_backend("agg")
+        assert not list(faults(Assignment.read("rbae"), namespace))
+    return namespace
+
+
+@pytest.mark.parametrize("rates", [[(0.2, 0.1), (0.1, 0.2)], [(0.8, 0.4), (0.2, 0.7)]])
+def test_the_world_in_rbae_is_the_packages_round_for_round(rbae, rates):
+    class Noting(rbae["RBAE"]):
+        def update(self, t, user_type, arm, reward):
+            rounds.append((user_type, arm, reward))
+            super().update(t, user_type, arm, reward)
+
+    world, policy, rounds = db.EvolvingWorld(matrix=rates), rbae["RBAE"], []
+    streams = stream(0, 0, "outcomes"), stream(0, 0, "policy")
+    regret = rbae["play"](Noting(rbae["Setting"](2, 2, world.horizon)), rates, *streams)
+    ours = db.play(world, policy)
+    assert rounds == list(zip(ours.user_types, ours.arms, ours.rewards, strict=True))
+    assert [regret] == pytest.approx(db.run(world, [policy], runs=1, jobs=1)["RBAE"]["regret"])
+
+
+def test_a_students_rbae_can_enter_the_contest(tmp_path, capsys):
+    rule, policy, *_ = Assignment.read("rbae").cells("answer")
+    (tmp_path / "ada.py").write_text(f"import numpy as np\n{rule.source}\n{policy.source}")
+    sizes = ["--runs", "2", "--horizon", "500"]
+    assert main(["run", "evolving", "--entries", str(tmp_path), *sizes]) == 0
+    assert re.search(r"^1 +ada ", capsys.readouterr().out, re.MULTILINE)

@@ -27,5 +27,6 @@ RIGHT = {
         "int(rng.random() < (p, q)[arm])",
         "rng.binomial(1, [p, q])[arm]",
     ),
+    "says db.Setting, as the copies of version 0.2 do": ("= Setting(", "= db.Setting("),
     "sums a negative binomial": (TAIL, "stats.nbinom.cdf(k - 1, k, rho)"),
 }
