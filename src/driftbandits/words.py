@@ -1,7 +1,8 @@
 """Small pieces of text, and a reader's text kept from being read as anything else."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 _QUOTED = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")  # as `repr` writes it
@@ -85,6 +86,15 @@ def as_code(line: str) -> str:
 def inert(value: Any) -> Any:
     """A leading apostrophe keeps a spreadsheet from running a text as a formula."""
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def aligned(
+    rows: Sequence[Sequence[str]], pad: Callable[[str, int], str] = str.ljust, gap: str = "  "
+) -> list[str]:
+    """The rows in columns. In a row shorter than the first, the last cell runs on and widens none."""
+    measured = (row[:-1] if len(row) < len(rows[0]) else row for row in rows)
+    widths = [max(map(len, column)) for column in zip_longest(*measured, fillvalue="")]
+    return [gap.join(map(pad, row, widths)).rstrip() for row in rows]
 
 
 def markdown_table(rows: Iterable[Iterable[Any]], header: Iterable[Any]) -> str:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from driftbandits import EvolvingWorld
+from driftbandits import EvolvingWorld, words
 from driftbandits import notebook as nb
 from driftbandits.engine.results import Results
 
@@ -70,3 +70,9 @@ def test_in_plain_sentences_only_the_quoted_names_are_marked(name):
 
 def test_markup_outside_quotes_marks_the_whole_text():
     assert nb.verbatim("Read *this* as 'x'.", quoted=True) == "` Read *this* as 'x'. `"
+
+
+def test_columns_fit_their_cells_but_not_the_end_of_a_short_row():
+    rows = [["a", "bb", "c"], ["ddd", "e", ""], ["ffff", "runs on"]]
+    assert words.aligned(rows) == ["a     bb  c", "ddd   e", "ffff  runs on"]
+    assert words.aligned([["a", "bb"], ["ccc", "d"]], str.rjust, " ") == ["  a bb", "ccc  d"]

@@ -19,6 +19,7 @@ from driftbandits.races.contest import (
     standings,
 )
 from driftbandits.races.entries import list_entries
+from driftbandits.words import aligned
 
 MOST_WARNINGS = 3  # shown for one entry
 MOST_NAMED = 3  # of neighbours in the ranking; more are given by their first and last
@@ -51,7 +52,7 @@ def _peers(peers: Sequence[str], ranked: Sequence[str]) -> str:
     return f"cannot be told from {', '.join(names)}" if names else ""
 
 
-def _table(contest: Contest) -> Iterator[str]:
+def _table(contest: Contest) -> list[str]:
     results = contest.results
     totals = [name for name in TOTALS if any(name in table for table in results.values())]
     rows = [["rank", "policy", *totals, "gap to the leader" if results else "", ""]]
@@ -60,11 +61,8 @@ def _table(contest: Contest) -> Iterator[str]:
         note = _peers(peers, contest.ranked) if rank else benchmark
         means = [str(results.mean(label, name)) for name in totals]
         rows.append([str(rank or ""), results.name(label, printable), *means, str(gap or ""), note])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    widths[1] = max([widths[1], *map(len, contest.faults)])
     rows += [["-", label, _line(fault)] for label, fault in contest.faults.items()]
-    for row in rows:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+    return aligned(rows)
 
 
 def _notes(contest: Contest, left_out: Sequence[Path]) -> Iterator[str]:

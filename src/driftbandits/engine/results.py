@@ -11,6 +11,7 @@ from driftbandits import stats
 from driftbandits.engine import type_blind
 from driftbandits.engine.jobs import Table
 from driftbandits.policy import Array
+from driftbandits.words import aligned
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -180,9 +181,7 @@ class Results(Mapping[str, Table]):
         for label, table in self.items():
             means = (str(self.mean(label, c)) for c in columns)
             rows.append([self.name(label), str(len(table["run"])), *means])
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = [" ".join(map(str.rjust, row, widths)) for row in rows]
-        return "\n".join([*lines, *self.choices(), *self.doubts()])
+        return "\n".join([*aligned(rows, str.rjust, " "), *self.choices(), *self.doubts()])
 
 
 def by_world(comparisons: Sequence[Results]) -> Results:

@@ -2,7 +2,6 @@
 
 import difflib
 import json
-from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
@@ -20,7 +19,7 @@ from driftbandits.errors import InputError
 from driftbandits.review.estimates import shown
 from driftbandits.running.execute import execute
 from driftbandits.studies.stored_runs import AFRESH
-from driftbandits.words import count
+from driftbandits.words import aligned, count
 
 
 def find(typed: str) -> Published:
@@ -76,10 +75,9 @@ def rerun(claim: Published, chapter: Planned, resources: Resources) -> Entry:
     return found.get(claim.id) or Entry(id=claim.id, verdict="not made", estimates=[])
 
 
-def side_by_side(published: Entry, now: Entry, seed: int) -> Iterator[str]:
+def side_by_side(published: Entry, now: Entry, seed: int) -> list[str]:
     old, new = ({each.name: each for each in claim.estimates} for claim in (published, now))
     rows = [("", "published (seed 0)", f"now (seed {seed})")]
     rows += [(name, shown(old.get(name)), shown(new.get(name))) for name in old | new]
     rows.append(("verdict", published.verdict, now.verdict))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return aligned(rows)
