@@ -38,6 +38,14 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
+def read_stored(path: Path, newest: int) -> dict[str, Any]:
+    """One of the package's own JSON files, unless its format is later than this version's."""
+    stored: dict[str, Any] = json.loads(path.read_bytes())
+    if stored["format"] > newest:
+        raise InputError(f"{path.name} has format {stored['format']}; upgrade driftbandits")
+    return stored
+
+
 def require_writable(folder: Path, what: str) -> None:
     """Refuse, before any work, a folder that can be neither written in nor made."""
     folder = folder.absolute()

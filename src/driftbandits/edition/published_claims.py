@@ -1,11 +1,9 @@
 """The published report's claims, with what it takes to check each. See docs/results.md."""
 
-import json
 from functools import cache
 
 from driftbandits.edition.claims_file import Entry
-from driftbandits.errors import InputError
-from driftbandits.files import write_atomically
+from driftbandits.files import read_stored, write_atomically
 from driftbandits.folders import RESULTS
 
 FORMAT = 1
@@ -25,9 +23,7 @@ class Published(Entry):
 
 @cache
 def load() -> dict[str, Published]:
-    stored = json.loads(FILE.read_bytes())
-    if stored["format"] > FORMAT:
-        raise InputError(f"{FILE.name} has format {stored['format']}; upgrade driftbandits")
+    stored = read_stored(FILE, FORMAT)
     return {each["id"]: Published.model_validate(each) for each in stored["claims"]}
 
 

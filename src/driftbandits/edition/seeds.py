@@ -6,8 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from driftbandits.edition.claims_file import Entry
-from driftbandits.errors import InputError
-from driftbandits.files import write_atomically
+from driftbandits.files import read_stored, write_atomically
 from driftbandits.folders import RESULTS
 from driftbandits.records.outputs import plain
 
@@ -35,10 +34,7 @@ def is_swept(claim: Entry) -> bool:
 
 def load() -> dict[str, list[dict[str, Any]]]:
     """For each claim's id, what each of `BUILDS` found."""
-    stored = json.loads(FILE.read_bytes())
-    if stored["format"] > FORMAT:
-        raise InputError(f"{FILE.name} has format {stored['format']}; upgrade driftbandits")
-    return stored["claims"]
+    return read_stored(FILE, FORMAT)["claims"]
 
 
 def _summary(claim: Entry) -> dict[str, Any]:

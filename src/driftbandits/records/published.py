@@ -1,9 +1,8 @@
 """The book's chapters as they were published, against which an edit is known wherever it is made."""
 
-import json
 from typing import Any
 
-from driftbandits.errors import InputError
+from driftbandits.files import read_stored
 from driftbandits.folders import RESULTS
 
 FORMAT = 1
@@ -11,10 +10,7 @@ FILE = RESULTS / "chapters.json"
 
 
 def chapters() -> dict[str, dict[str, Any]]:
-    stored = json.loads(FILE.read_bytes())
-    if stored["format"] > FORMAT:
-        raise InputError(f"{FILE.name} has format {stored['format']}; upgrade driftbandits")
-    return stored["chapters"]
+    return read_stored(FILE, FORMAT)["chapters"]
 
 
 def defaults(chapter: str | None) -> dict[str, Any]:
