@@ -7,3 +7,4 @@ BOOK = PACKAGE / "sources" if (PACKAGE / "sources").is_dir() else PACKAGE.parent
 PAGES, THEME, LECTURES, RESULTS = (
     BOOK / "report" / name for name in ("pages", "theme", "lectures", "results")
 )
+REAL_DATA = "Facebook_Palestine.csv"  # behind the real curves; a reader must download it

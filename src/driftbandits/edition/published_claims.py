@@ -4,7 +4,7 @@ from functools import cache
 
 from driftbandits.edition.claims_file import Entry
 from driftbandits.files import read_stored, write_atomically
-from driftbandits.folders import RESULTS
+from driftbandits.folders import REAL_DATA, RESULTS
 
 FORMAT = 1
 FILE = RESULTS / "claims.json"
@@ -39,4 +39,4 @@ def command(claim: Entry) -> str:
     known = load().get(claim.id)
     if not known or known.statement != claim.statement:
         return ""
-    return f"driftbandits check {claim.id}" + " --data Facebook_Palestine.csv" * known.needs_data
+    return f"driftbandits check {claim.id}" + f" --data {REAL_DATA}" * known.needs_data

@@ -10,6 +10,7 @@ from scipy.optimize import curve_fit
 from driftbandits import stats
 from driftbandits.decaying.curves import PoolWorld
 from driftbandits.errors import InputError
+from driftbandits.folders import REAL_DATA
 from driftbandits.logs.reading.source import scan, spelling
 from driftbandits.policy import Array
 
@@ -26,7 +27,7 @@ LAWS = {
 def read_gains(path: Path) -> Array:
     """New shares in each 20 minutes, for the articles that were tracked in their first hour."""
     wanted = [f"ts{k}" for k in range(TRACKED_BY, SLICES + 1)]
-    remedy = "give a file of the data set as published, such as Facebook_Palestine.csv"
+    remedy = f"give a file of the data set as published, such as {REAL_DATA}"
     with scan(path, set(wanted)) as (database, columns, _):
         named = {spelling(name): column for name, column in reversed(columns)}
         if not named.keys() >= set(wanted):

@@ -16,6 +16,7 @@ from driftbandits.edition.published_claims import Published
 from driftbandits.engine.environment import variables
 from driftbandits.engine.workers import Resources
 from driftbandits.errors import InputError
+from driftbandits.folders import REAL_DATA
 from driftbandits.review.estimates import shown
 from driftbandits.running.execute import execute
 from driftbandits.studies.stored_runs import AFRESH
@@ -51,7 +52,7 @@ def as_far_as(claim: Published, seed: str, data: Path | None) -> Planned:
     if claim.needs_data and not data:
         raise InputError(
             f"{claim.id} rests on real curves, and their data is not in the package. "
-            "Download Facebook_Palestine.csv of UCI data set 432, and give it as --data FILE"
+            f"Download {REAL_DATA} of UCI data set 432, and give it as --data FILE"
         )
     values = [("seed", seed), *([("data", str(data))] if claim.needs_data else [])]
     [chapter] = plan(Book(), [claim.chapter], "standard", None, values)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from driftbandits.decaying.curves import PoolWorld
 from driftbandits.decaying.world import NewsWorld
+from driftbandits.folders import REAL_DATA
 from driftbandits.logs import news_popularity
 from driftbandits.notebook.chosen import Parameters
 from driftbandits.notebook.claims import to_test
@@ -13,8 +14,6 @@ from driftbandits.policy import Array
 from driftbandits.studies import rivals
 from driftbandits.studies.stored_runs import StoredRuns
 from driftbandits.words import one_line, verbatim
-
-PUBLISHED = "Facebook_Palestine.csv"
 
 
 class EightWorlds(NamedTuple):
@@ -88,14 +87,14 @@ def _as_stored(p: Parameters, as_asked: bool) -> RealCurves:
         PoolWorld(digest=d, horizon=rivals.HORIZON) for d in stored.about["digests"]
     )
     source = (
-        f"This build was not given the file. It shows **stored results** for `{PUBLISHED}`, "
+        f"This build was not given the file. It shows **stored results** for `{REAL_DATA}`, "
         "which the other parameters do not change."
     )
     untested = ""
     if not as_asked:
         untested = (
             "These are the stored runs on real curves, since any others need the "
-            f"publisher's file. {to_test(p, data=PUBLISHED)}"
+            f"publisher's file. {to_test(p, data=REAL_DATA)}"
         )
     summary, runs = stored.about["summary"], rivals.REAL_RUNS
     return RealCurves(
