@@ -13,7 +13,7 @@ from driftbandits.decaying.world import NewsWorld
 from driftbandits.errors import InputError
 from driftbandits.logs import describe
 from driftbandits.logs.click_log import ClickLog
-from driftbandits.logs.recommend import SEMI_SYNTHETIC, tuned_candidates
+from driftbandits.logs.recommend import SEMI_SYNTHETIC
 from driftbandits.races.race import Replication, entered, run_worlds
 
 
@@ -40,12 +40,11 @@ def log_command(args: argparse.Namespace) -> None:
         hold_contest(args, log.site(horizon).world)
         print(SEMI_SYNTHETIC)
     else:
-        world = log.site(horizon).world
-        policies, tuned = (
-            (args.policy, {}) if args.policy else tuned_candidates(world, runs, seed, resources)
-        )
-        [results] = run_worlds([world], policies, runs, seed, resources=resources)
-        results.tuned |= tuned
+        if args.policy:
+            world = log.site(horizon).world
+            [results] = run_worlds([world], args.policy, runs, seed, resources=resources)
+        else:
+            results = log.race(horizon=horizon, runs=runs, seed=seed, resources=resources)
         print(log.recommend(results, seed=seed, resources=resources), end="\n\n")
         report(results, args)
         print(SEMI_SYNTHETIC)

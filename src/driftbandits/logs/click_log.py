@@ -19,7 +19,7 @@ from driftbandits.logs.example import EXAMPLES
 from driftbandits.logs.likely import Site, likely_site
 from driftbandits.logs.reading.read import LogOptions, read_log
 from driftbandits.logs.recommend import Advice, tuned_candidates
-from driftbandits.races.race import entered, run
+from driftbandits.races.race import entered, run_worlds
 
 LONGEST_DEFAULT = 10**6
 
@@ -109,13 +109,20 @@ class ClickLog:
         return self._sites[rounds]
 
     def race(
-        self, more: Iterable[str] = (), *, horizon: int | None = None, runs: int = 20, seed: int = 0
+        self,
+        more: Iterable[str] = (),
+        *,
+        horizon: int | None = None,
+        runs: int = 20,
+        seed: int = 0,
+        resources: Resources | None = None,
     ) -> Results:
         """Race the usual candidates, tuned on separate runs, and `more` on the log's items."""
         world = self.site(horizon).world
         entered(more := list(dict.fromkeys(more)), world)  # refuse a bad one before the tuning
-        usual, tuned = tuned_candidates(world, runs, seed)
-        results = run(world, list(dict.fromkeys([*usual, *more])), runs=runs, seed=seed)
+        usual, tuned = tuned_candidates(world, runs, seed, resources)
+        policies = list(dict.fromkeys([*usual, *more]))
+        [results] = run_worlds([world], policies, runs, seed, resources=resources)
         results.tuned = tuned | results.tuned
         return results
 
