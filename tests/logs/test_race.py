@@ -9,7 +9,7 @@ from helpers import public_data, refusal
 import driftbandits as db
 from driftbandits.cli import main
 from driftbandits.engine.results import Results
-from driftbandits.logs import recommend
+from driftbandits.logs import click_log, recommend
 from driftbandits.logs.example import front_page
 from driftbandits.loop import plainly
 from driftbandits.stats import mean
@@ -57,6 +57,20 @@ def test_the_race_keeps_late_decay_and_the_real_arrivals():
     assert world.arrivals[30] == pytest.approx(shown / log.log.impressions.sum())
     peaks = [world.drawn(0, run).peak for run in (0, 1, 10)]
     assert (peaks[0] != peaks[1]).all() and (peaks[0] == peaks[2]).all()
+
+
+@pytest.mark.parametrize("slots", [1, 2])
+def test_the_model_for_a_race_is_not_fitted_until_it_is_needed(monkeypatch, slots):
+    fitted, fit_to = [], click_log.fit_to
+    monkeypatch.setattr(click_log, "fit_to", lambda *given: fitted.append(1) or fit_to(*given))
+    rows = [(day, item, day % slots + 1, 5000, 100) for day in range(10) for item in "abc"]
+    log = db.ClickLog.of(
+        pd.DataFrame(rows, columns=["time", "item", "slot", "impressions", "clicks"])
+    )
+    assert log.ageing.fit is None and not fitted
+    assert log.why_no_race is None and len(fitted) == (slots > 1)
+    log.site(1000)
+    assert len(fitted) == 1
 
 
 def test_the_command_answers_first(saved, tmp_path, capsys):

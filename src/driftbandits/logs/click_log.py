@@ -48,9 +48,6 @@ class ClickLog:
         self.sample = pd.DataFrame(log.first_rows, columns=list(log.columns.values()))
         self.reading, self.overview = log.reading, describe.overview(log)
         self.half_life, self.trend = describe.half_life(log, by_age), describe.trend(log, by_age)
-        self.why_no_race = describe.too_small(log)
-        if not self.why_no_race and not self._tells_position_apart():
-            self.why_no_race = describe.UNPLACED
 
     @classmethod
     def of(cls, rows: pd.DataFrame, **options: Any) -> Self:
@@ -88,12 +85,19 @@ class ClickLog:
         return pd.DataFrame(columns | lives).iloc[np.argsort(-log.clicks, kind="stable")]
 
     @cached_property
+    def why_no_race(self) -> str | None:
+        too_small = describe.too_small(self.log)
+        return too_small or (None if self._tells_position_apart() else describe.UNPLACED)
+
+    @cached_property
     def _fit(self) -> model.Fit:
         """A race needs each item's rate, but not to know whether age or the clock has moved it."""
         return self.ageing.fit or fit_to(self.log.cells, self.ageing.edges, ("position",))
 
     def _tells_position_apart(self) -> bool:
         """From the item, which must be seen in several; and from its age."""
+        if not self.log.cells["position"].any():
+            return True
         clicks = self.log.cells.groupby(["item", "position"])["clicks"].sum()
         moved = clicks.sum() - clicks.groupby("item").max().sum()
         confounded = "position" in (self.ageing.obstacle, confounder(self._fit))
