@@ -126,6 +126,20 @@ def test_a_lead_that_moves_with_the_curves_is_a_tie(monkeypatch, leads, words):
     assert words in recommend.Advice(race, np.ones(10)).choice()
 
 
+@pytest.mark.parametrize(
+    ("clicks", "words"),
+    [
+        (101, r"could gain more than 1\.0% \[-\d"),
+        (90, r"every rate would bring no clear gain: -10\.0% \[-1\d\.\d%, -\d"),
+    ],
+)
+def test_the_most_that_could_be_gained_keeps_its_whole_interval(monkeypatch, clicks, words):
+    table = {"reward": clicks - 20 + np.repeat([-10, 0, 10], 10), "regret": np.full(30, 20)}
+    race = Results({"A": table}, db.NewsWorld())
+    monkeypatch.setattr(recommend, "run_worlds", lambda *_: [race])
+    assert re.search(words, recommend.Advice(race, np.full(10, 100)).worth("the site"))
+
+
 def test_the_luck_of_the_runs_is_not_counted_as_doubt_in_the_curves():
     runs = np.array([49, 51, 49, 51])
     assert recommend.widened(runs, np.array([0, 40, 100, 140, 50, 90])) == pytest.approx(mean(runs))

@@ -93,16 +93,17 @@ class Advice:
 
     def worth(self, baseline: str) -> str:
         gain, most = self.gain("reward"), self.gain("reward", "regret")
-        most = most._replace(low=max(most.low, 0))
         change = (
             f"would bring no clear gain over {baseline}: {gain:.1%} in clicks",
             f"would earn {gain:.1%} more clicks than {baseline}",
             f"would earn {-gain:.1%} fewer clicks than {baseline}, so keep what you have",
         )[gain.side()]
-        return (
-            f"The best policy raced {change}. "
+        limit = (
             f"No policy could gain more than {most:.1%}, even if it knew every rate."
+            if most.mean > 0
+            else f"Even a policy that knew every rate would bring no clear gain: {most:.1%}."
         )
+        return f"The best policy raced {change}. {limit}"
 
     def choice(self, show: Callable[[str], str] = str) -> str:
         """`show` turns a policy's label into text that is safe where the sentence will appear."""
@@ -111,12 +112,13 @@ class Advice:
             return f"Only {best} was raced; name a second policy to get a recommendation."
         if self.runs < 2:
             return f"{best} did best, but one run cannot rank policies."
-        level = [label for label in self.rest if self.lead(label).side() <= 0]
+        leads = {label: self.lead(label) for label in self.rest}
+        level = [label for label in self.rest if leads[label].side() <= 0]
         beaten = [label for label in self.rest if label not in level]
         ties = listed(map(show, level), word="or")
         choice = (
             f"Recommended: {best}{f', though the log cannot tell it from {ties}' * bool(level)}."
         )
         rival, rounds = (beaten or level)[0], self.results.world.horizon
-        lead = f"{self.lead(rival)} clicks in {rounds:,} rounds ({self.runs} paired runs)"
+        lead = f"{leads[rival]} clicks in {rounds:,} rounds ({self.runs} paired runs)"
         return f"{choice} Its lead over {show(rival)} is {lead}."
