@@ -1,9 +1,12 @@
+import json
+
 import pandas as pd
 import pytest
 
 from driftbandits import EvolvingWorld, InputError, NewsWorld
 from driftbandits.loop import simulate
 from driftbandits.races.catalogue import parse_policy
+from driftbandits.review.publish_claims import METER, PROBE
 from driftbandits.studies import pools, results_file
 from driftbandits.studies.protocols import STUDIES
 from driftbandits.studies.stored_runs import StoredRuns, describe
@@ -70,3 +73,16 @@ def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "new.csv").write_text('# {"format": 2}\n')
     with pytest.raises(InputError, match="upgrade"):
         results_file.load("new", tmp_path)
+
+
+def test_a_claims_cost_counts_each_stored_run_once(tmp_path, monkeypatch, capsys):
+    first = StoredRuns("study", folder=tmp_path)
+    first.results(WORLD, ["ucb"], runs=3, seed=0)
+    first.save()
+    monkeypatch.setattr(StoredRuns, "results", StoredRuns.results)  # so that it is put back
+    exec(METER, kernel := {})
+    second = StoredRuns("study", fresh=lambda world: 1, folder=tmp_path)
+    for runs in 2, 5:
+        second.results(WORLD, ["ucb"], runs=runs, seed=0)
+    exec(PROBE, kernel)
+    assert json.loads(capsys.readouterr().out)[1] == {"study 0": 2 * WORLD.horizon}

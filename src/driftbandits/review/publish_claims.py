@@ -19,9 +19,21 @@ from driftbandits.review.check import claim_cells
 from driftbandits.running.execute import execute
 
 ROUND = 200e-9  # seconds of one core for a round of the stored studies, on average
-PROBE = """import json as _json, time as _time
+# For each part of the stored results, METER counts the rounds that were read and not computed.
+METER = """import json as _json, time as _time
 from driftbandits.studies.stored_runs import StoredRuns
-print(_json.dumps([_time.process_time(), StoredRuns.spared]))"""
+
+_spared = {}
+
+def _metered(self, world, *args, _results=StoredRuns.results, **kwargs):
+    before = len(self.used) - len(self.computed)
+    results = _results(self, world, *args, **kwargs)
+    read, part = len(self.used) - len(self.computed) - before, self.part(self._number(world))
+    _spared[part] = _spared.get(part, 0) + read * world.horizon
+    return results
+
+StoredRuns.results = _metered"""
+PROBE = "print(_json.dumps([_time.process_time(), _spared]))"
 NUDGE = """from driftbandits.studies.stored_runs import StoredRuns
 
 def nudged(self, keys, table=StoredRuns._table):
@@ -37,6 +49,7 @@ def _probed(chapter: Planned) -> Planned:
     notebook = copy.deepcopy(chapter.notebook)
     for id, at in reversed(claim_cells(chapter.name).items()):
         notebook.cells.insert(at + 1, nbformat.v4.new_code_cell(PROBE, metadata={"tags": [id]}))
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(METER))
     return replace(chapter, notebook=notebook)
 
 

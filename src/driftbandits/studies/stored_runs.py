@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,9 +36,6 @@ class StoredRuns:
 
     That is of every policy, or only of those whose names are `checked`.
     """
-
-    spared: ClassVar[Counter[str]] = Counter()
-    """For each `part`, the rounds that this process has read from it."""
 
     def __init__(
         self,
@@ -113,8 +110,6 @@ class StoredRuns:
                     c: results_file.rounded(table[c][row]) for c in TOTALS if c in table
                 }
                 self.computed.add(key)
-        read = {key for each in keys.values() for key in each if key not in self.used}
-        self.spared[self.part(number)] += len(read) * world.horizon
         tables = {k: with_stakes(self._table(keys[k]), world, spec) for k, spec in specs.items()}
         return Results(tables, world)
 
