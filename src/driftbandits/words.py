@@ -20,8 +20,8 @@ def sentence(text: Any) -> str:
     return line if not line or re.search(r"[.?!][)*”]*$", line) else f"{line}."
 
 
-def listed(items: Iterable[Any], empty: str = "none", word: str = "and") -> str:
-    *most, last = [str(item) for item in items] or [empty]
+def listed(items: Iterable[Any], *, word: str = "and") -> str:
+    *most, last = [str(item) for item in items] or ["none"]
     if any(re.search(r"[^\d\s], ", item) for item in most):  # or two items would read as three
         return f"{'; '.join(most)}; {word} {last}"
     return f"{', '.join(most)} {word} {last}" if most else last
