@@ -1,12 +1,10 @@
 """The published report's claims, with what it takes to check each. See docs/results.md."""
 
-import json
 from functools import cache
 
 from driftbandits.edition.claims_file import Entry
-from driftbandits.errors import InputError
-from driftbandits.files import write_atomically
-from driftbandits.folders import RESULTS
+from driftbandits.files import read_stored, write_atomically
+from driftbandits.folders import REAL_DATA, RESULTS
 
 FORMAT = 1
 FILE = RESULTS / "claims.json"
@@ -25,9 +23,7 @@ class Published(Entry):
 
 @cache
 def load() -> dict[str, Published]:
-    stored = json.loads(FILE.read_bytes())
-    if stored["format"] > FORMAT:
-        raise InputError(f"{FILE.name} has format {stored['format']}; upgrade driftbandits")
+    stored = read_stored(FILE, FORMAT)
     return {each["id"]: Published.model_validate(each) for each in stored["claims"]}
 
 
@@ -43,4 +39,4 @@ def command(claim: Entry) -> str:
     known = load().get(claim.id)
     if not known or known.statement != claim.statement:
         return ""
-    return f"driftbandits check {claim.id}" + " --data Facebook_Palestine.csv" * known.needs_data
+    return f"driftbandits check {claim.id}" + f" --data {REAL_DATA}" * known.needs_data
