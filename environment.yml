@@ -23,6 +23,7 @@ dependencies:
   - myst-nb
   - nbgrader
   - nbval
+  - nodejs # for npm, which fetches the playgrounds' Python
   - numba>=0.62,<0.69
   - numpy
   - pandas

@@ -53,11 +53,15 @@ class Controls:
         if source is not None:
             self.editor.fill(source)
         self.press("Run")
-        self.root.locator("[name=stop]:disabled").wait_for()
+        self.wait_for_end()
         return self.regrets()
+
+    def wait_for_end(self):
+        self.root.locator("[name=stop]:disabled").wait_for()
 
     def regrets(self):
         return json.loads(self.root.get_attribute("data-regrets"))
 
     def first_curve(self):
-        self.part("chart:visible .mark-line").first.wait_for(state="attached")
+        drawn = "document.querySelector('.playground-chart:not([hidden]) .mark-line')"
+        self.page.wait_for_function(drawn)

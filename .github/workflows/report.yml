@@ -10,14 +10,14 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm # .ci/run installs Debian's Chromium, as root
+    container: python:3.11-bookworm # .ci/run installs Debian's browsers and npm, as root
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
       - if: github.event_name == 'push'
-        run: make report
+        run: make report && test -s report/html/_static/python.js # not without its playgrounds
       - if: github.event_name == 'push'
         uses: actions/upload-pages-artifact@v3
         with:

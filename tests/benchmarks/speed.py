@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import waits
+from in_page import playgrounds
 from intervals import coverage
 from logs import planted_logs
 from measuring import regressions, seconds, show
@@ -225,6 +226,7 @@ ALONE = [
     long_log,
     coverage,
     planted_logs,
+    playgrounds,
 ]
 SIDE_BY_SIDE = [waits.commands, waits.builds, waits.rerun, waits.plain_class, waits.protocol]
 

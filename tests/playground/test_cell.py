@@ -3,6 +3,8 @@
 import pytest
 
 from driftbandits.errors import InputError
+from driftbandits.evolving.world import EvolvingWorld
+from driftbandits.notebook import editing
 from driftbandits.playground.cell import standing_alone
 
 START = "import math\nimport numpy as np\nimport scipy\nfrom driftbandits import notebook as nb"
@@ -32,18 +34,26 @@ def test_the_policy_is_the_last_class():
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("scipy.special", "needs `import scipy`"),
-        ("nb.say", "needs `from driftbandits import notebook"),
-        ("p.horizon", "needs `p = nb.parameters"),
+        ("scipy.special", "needs “import scipy”"),
+        ("nb.say", "needs “from driftbandits import notebook"),
+        ("p.horizon", "needs “p = nb.parameters"),
         ("nowhere", "uses nowhere, which no cell has defined"),
     ],
 )
-def test_what_the_page_could_not_run_is_refused_in_the_build(body, words):
+def test_what_the_page_could_not_run_is_named(body, words):
     cells = [START, "p = nb.parameters(globals())", f"class Mine:\n    def f(self): {body}"]
     with pytest.raises(InputError, match=words):
         standing_alone("Mine", cells)
 
 
 def test_a_class_from_no_cell_is_refused():
-    with pytest.raises(InputError, match="a cell that defines the class Mine"):
+    with pytest.raises(InputError, match="Mine is not a class that a cell defines"):
         standing_alone("Mine", ["from elsewhere import Mine"])
+
+
+def test_such_a_class_loses_its_playground_and_stops_nothing(monkeypatch, capsys):
+    monkeypatch.setattr(editing, "cells_run", lambda: [START, "class int:\n    f = scipy.special"])
+    race = EvolvingWorld(horizon=100), {"BE": "be"}
+    editing.playground(int, {"any": race}, challenge=race, runs=2).mark("be")
+    said = capsys.readouterr().out
+    assert "no playground here" in said and "import scipy" in said and "Not yet" in said

@@ -57,12 +57,11 @@ class Theorem(Checked):
         per_round = 2 + math.sqrt(2 * kappa(self.L**2) * self.potential(self.n))
         return self.bound() + error * self.n * per_round
 
-    def informative_from(self, largest_gap: float, jensen: bool = False) -> float:
+    def informative_from(self, largest_gap: float) -> float:
         """The horizon beyond which the bound is below the trivial `n * largest_gap`."""
 
         def excess(log_n: float) -> float:
-            there = self.but(n=math.exp(log_n))
-            bound = there.jensen_bound(largest_gap) if jensen else there.bound()
+            bound = self.but(n=math.exp(log_n)).bound()
             return math.log(bound / largest_gap) - log_n
 
         from scipy.optimize import brentq  # here, since the policies must load without SciPy

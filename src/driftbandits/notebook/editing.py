@@ -24,7 +24,7 @@ from driftbandits.playground.heat import WORLDS, Heat, Rival, curve, mark
 from driftbandits.races.contest import as_contestant
 from driftbandits.races.race import run_worlds
 from driftbandits.records.outputs import spelled
-from driftbandits.words import count, if_any, listed, verbatim
+from driftbandits.words import as_text, count, if_any, listed, sentence, verbatim
 
 Race = tuple[Any, Mapping[str, Any]]
 """A built-in world at full size, and the rivals in it by their labels."""
@@ -144,14 +144,18 @@ def playground(
         for race, *chosen in product(races.values(), *(each.values() for each in values.values()))
     ]
     entries += [entry(challenge, {}, True)] if challenge else []
+    details = {
+        "policy": name,
+        "file": file,
+        "choices": [["world", list(races)], *([k, list(each)] for k, each in values.items())],
+        "to_beat": list(challenge[1]) if challenge else [],
+        "entries": json.dumps(entries, separators=(",", ":")),
+    }
     if cells := cells_run():  # a script has none, and no page either
-        details = {
-            "policy": name,
-            "file": file,
-            "source": standing_alone(name, cells),
-            "choices": [["world", list(races)], *([k, list(each)] for k, each in values.items())],
-            "to_beat": list(challenge[1]) if challenge else [],
-            "entries": json.dumps(entries, separators=(",", ":")),
-        }
-        emit(f"The web page has a playground for {verbatim(name)}.", "playground", details)
+        try:
+            details["source"] = standing_alone(name, cells)
+        except InputError as why:  # a student's edit must not stop the notebook
+            say(f"The web page has no playground here. {as_text(sentence(why))}")
+        else:
+            emit(f"The web page has a playground for {verbatim(name)}.", "playground", details)
     return Playground(challenge, runs, seed)

@@ -45,8 +45,8 @@ def _check(node: ast.stmt, text: str, name: str) -> None:
             fits = isinstance(node, ast.FunctionDef | ast.ClassDef)
     if not fits:
         raise InputError(
-            f"{name} cannot stand alone in a playground, since it needs `{text.splitlines()[0]}`; "
-            "it may use NumPy, the standard library, constants, functions and classes"
+            f"{name} needs “{text.splitlines()[0]}”, but may use only NumPy, the standard library, "
+            "and the cells' constants, functions and classes"
         )
 
 
@@ -55,7 +55,7 @@ def standing_alone(name: str, cells: Iterable[str]) -> str:
     statements = [(*each, *_names(each[1])) for cell in cells for each in _statements(cell)]
     latest = {key: place for place, (_, _, sets, _) in enumerate(statements) for key in sets}
     if name not in latest or not isinstance(statements[latest[name]][0], ast.ClassDef):
-        raise InputError(f"a playground needs a cell that defines the class {name}")
+        raise InputError(f"{name} is not a class that a cell defines")
     needed = [latest[name]]
     for place in needed:
         node, text, _, reads = statements[place]

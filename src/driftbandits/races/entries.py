@@ -54,7 +54,9 @@ def _name_of_policy(module: ModuleType) -> str:
         raise InputError(NO_POLICY)
     if len(found) > 1:
         listed = ", ".join(sorted(cls.__name__ for cls in found))
-        raise InputError(f"has several policies ({listed}); start all names but one with _")
+        raise InputError(
+            f"has several policies ({listed}); start all names but one with _, or name one in __all__"
+        )
     return able[found.pop()]
 
 

@@ -26,6 +26,7 @@ _REASONS = {
     r"Unknown attribute '(\w+)'": "compiled code cannot use .{} here",
     r">>> setitem\(readonly": "this array is read-only; keep what changes in an attribute",
     r">>> (?:static_)?[gs]etitem": "compiled code cannot use this index; is it a whole number?",
+    r">>> NumPyRandomGeneratorType_integers": "give rng.integers two whole numbers, as in (0, n)",
     r">>> (\w+)\(": "compiled code cannot apply {} to these values",
     r"unify return type": "it returns different kinds of value in different places",
     r"Cannot unify .* for '([A-Za-z_]\w*)": "{} holds different kinds of value at different times",
