@@ -55,7 +55,7 @@ def _name_of_policy(module: ModuleType) -> str:
     if len(found) > 1:
         listed = ", ".join(sorted(cls.__name__ for cls in found))
         raise InputError(
-            f"has several policies ({listed}); start all names but one with _, or name one in __all__"
+            f"has several policies ({listed}); name one in __all__"
         )
     return able[found.pop()]
 
