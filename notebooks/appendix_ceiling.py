@@ -30,11 +30,9 @@ p = nb.parameters(globals(), "appendix_ceiling")
 # %% [markdown]
 # ## The lid
 #
-# An arm's index is $x^\top \hat\theta + a \lVert x \rVert_{A^{-1}}$, where
-# $\lVert x \rVert_{A^{-1}}^2 = x^\top A^{-1} x$. The features $x(t) = (1, f_1, \dots, f_d)$ are decay
-# curves read at its age, the weights $\hat\theta$ and the matrix $A$ sum up its past showings, and
-# the multiplier $a$ sets how much it explores. While the arm is not shown, $A$ and $\hat\theta$ stand
-# still, so only $x$ and $a$ move.
+# An arm's [index](decaying_model.ipynb) is $x^\top \hat\theta + a \lVert x \rVert_{A^{-1}}$, with the
+# features $x(t) = (1, f_1, \dots, f_d)$ and the multiplier $a$. While the arm is not shown, its fit's $A$
+# and $\hat\theta$ stand still, so only $x$ and $a$ move.
 #
 # :::{prf:proposition} A lid over a window
 # :label: ceiling

@@ -59,8 +59,7 @@ nb.table("pencil", errors, caption, corner="visitors n", formats=".3f", settings
 
 # %% [markdown]
 # Traffic cures noise, but not staleness. So the average should do better on a quiet site, and the
-# curve on a busy one. To find where they cross we need a race, scored by *regret*: the clicks lost by
-# not always showing the best article.
+# curve on a busy one. To find where they cross we need a race.
 #
 # ## The protocol
 #
@@ -73,9 +72,9 @@ nb.table("pencil", errors, caption, corner="visitors n", formats=".3f", settings
 # - **Decaying-UCB-3, -5 and -9** are {prf:ref}`Algorithm 1 <algorithm-time-decaying>` with that many
 #   decay features.
 #
-# The UCB policies explore more as their constant $c$ grows. At each horizon, all but Random get the
-# best of a *grid* of seven values of $S$ or $c$. The paper appears to choose it on the runs that it
-# reports, which flatters every policy a little. We choose it on separate runs.
+# The last four, the *UCB policies*, explore more as their constant $c$ grows. At each horizon, all but
+# Random get the best of a *grid* of seven values of $S$ or $c$. The paper appears to choose it on the runs
+# that it reports, which flatters every policy a little. We choose it on separate runs.
 #
 # ### Exp3.S
 #
@@ -141,8 +140,7 @@ formats = {"chance afterwards": ".3f"}
 nb.table("exp3s-steps", steps, caption, corner="round", formats=formats, settings=[])
 
 # %% [markdown]
-# Clicks raise its chance, and the sharing slowly takes that back. The long runs use the package's
-# compiled version, so check it on a short day. The check stops if you change the class.
+# The long runs use the package's compiled version. This check of it stops if you change the class.
 
 # %%
 short_day = db.NewsWorld(horizon=1500, arms=9, initial_arms=3, max_ctr=0.9, decay_scale=0.1)
@@ -174,7 +172,7 @@ horizons, largest = sorted(sizes), max(sizes)
 
 # %% [markdown]
 # Every value in the grid plays the runs that we report, and half as many tuning runs. `tuned` keeps
-# each policy's reported runs at the value that did best in tuning.
+# the value that did best in tuning.
 
 # %%
 figure4_point = studies.protocols.figure4_point
@@ -187,8 +185,7 @@ with_yours = {n: yours.join(f"n = {n:,}", tuned[n]) for n in horizons}
 # %% [markdown]
 # ## Figure 4
 #
-# We collect each policy's regret at its tuned value, and the UCB policies' at every $c$ too. On the web
-# page, one slider reads off the regrets at each $n$, and another overrules the tuning.
+# On the web page, one slider reads off the regrets at each $n$, and another overrules the tuning of $c$.
 
 # %%
 MULTIPLIERS, points = studies.grids.MULTIPLIERS, []
@@ -295,7 +292,7 @@ nb.say(f"""
 
 # %% [markdown]
 # Our tuning could be unfair to the paper if the tuning runs and the reported runs choose different
-# values, or if the best lies beyond the grid. We check each policy at each horizon.
+# values, or if the best lies beyond the grid.
 
 # %%
 ladders = {"Exp3.S": {"switches": studies.grids.SWITCHES}}
@@ -338,9 +335,9 @@ nb.table("disputed-tuning", rows, caption, corner="case", settings=on_world)
 # %% [markdown]
 # ## Verdict
 #
-# The paper makes four claims. We turn each into paired comparisons at the paper's horizons. A claim
-# holds if every interval supports it, and fails if one contradicts it. One that needs longer runs
-# than this build has is not tested, unless you chose the shorter `horizon` yourself.
+# We turn each of the paper's four claims into paired comparisons at its horizons. A claim holds if every
+# interval supports it, and fails if one contradicts it. One that needs longer runs than this build has is
+# not tested, unless you chose the shorter `horizon` yourself.
 
 # %%
 judged = [n for n in horizons if n in HORIZONS] or horizons
@@ -364,10 +361,6 @@ def close(races, pairs, where):
     return {name: nb.within(ratio, 1 / CLOSE, CLOSE) for name, ratio in found.items()}
 
 
-# %% [markdown]
-# First, Random and Exp3.S should each lose to each of the four UCB policies.
-
-
 # %%
 def clearly_worse(races):
     return {
@@ -386,9 +379,6 @@ judge(
     shown_in="figure-4",
 )
 
-# %% [markdown]
-# Second, the three Decaying-UCBs should be close to each other.
-
 # %%
 judge(
     "features-hardly-matter",
@@ -398,9 +388,6 @@ judge(
     test=f"The three variants are within a factor of {CLOSE} at each horizon up to n = {reach:,}.",
     shown_in=["gain", "gains"],
 )
-
-# %% [markdown]
-# Third, they should be close to UCB at the paper's smallest horizon.
 
 # %%
 quiet = [n for n in judged if n == HORIZONS[0]]
@@ -414,9 +401,6 @@ judge(
     evidence=gain_at(judged[0]),
     shown_in=["gain", "gains"],
 )
-
-# %% [markdown]
-# Last, they should be *much better* than UCB on a busy site: too far ahead to be close.
 
 # %%
 busy = [n for n in judged if n >= 10**6]
@@ -486,9 +470,9 @@ nb.say(f"""
 """)
 
 # %% [markdown]
-# **2.** {prf:ref}`Algorithm 1 <algorithm-time-decaying>` feeds the multiplier the article's age:
-# call that the *age clock*. The paper's text feeds it the round $t$, a *global clock*. Which explores
-# newcomers sooner, and does it matter?
+# **2.** {prf:ref}`Algorithm 1 <algorithm-time-decaying>` feeds the multiplier the article's age, the *age
+# clock*. The paper's text feeds it the round $t$, a *global clock*. Which explores newcomers sooner, and
+# does it matter?
 
 # %% tags=["solution"]
 clocks = {f"the {clock} clock": f"decaying-ucb:clock={clock}" for clock in ("age", "global")}

@@ -5,9 +5,9 @@
 #
 # An editor who has watched a few dozen stories knows roughly how well a new one can do, how soon it
 # will tire, and how often it will surprise. Decaying-UCB starts every article from nothing, and makes up
-# for it with a multiplier that must be tuned for each site. Forecast learns the editor's experience from
-# the clicks. It is this report's own policy. It has nothing to tune, is told neither the horizon nor the
-# world's time scale, and has **no proved bound**. We build it in four steps, starting from one article.
+# for it with a multiplier that must be tuned for each site. Our own policy, Forecast, learns the editor's
+# experience from the clicks. It has nothing to tune, is told neither the horizon nor the world's time
+# scale, and has **no proved bound**.
 
 # %%
 import numpy as np
@@ -33,9 +33,9 @@ paper, real = worlds[rivals.PAPER], studies.real_curves(p)
 # %% [markdown]
 # ## Step 1: follow one article's trend
 #
-# Start from the typical article, whose click rate is $g(\text{age})^2$. The curve $g$ is shared by all. (We
-# model the rate's square root, because the noise in the square root of a count hardly depends on the count.)
-# A particular article is above or below that curve by its *level* $x$:
+# The typical article has the click rate $g(\text{age})^2$. (We model the rate's square root, because the
+# noise in the square root of a count hardly depends on the count.) A particular article is above or below
+# that shared curve by its *level* $x$:
 #
 # $$
 # \mu = \big(g(\text{age})\,(1 + x)\big)^2 .
@@ -142,11 +142,11 @@ nb.say(
 # doubt with showings. So run five filters. Their clocks go at 1, 1/4, 1/16 and 1/64 of the pace, and the
 # fifth is *static*: for it, neither $x$ nor $g$ ever moves.
 #
-# Before a batch of $n$ showings, filter $f$ has its own $k$ and $N$. They give the $c$ clicks that then come
+# Before a batch of $B$ showings, filter $f$ has its own $k$ and $N$. They give the $c$ clicks that then come
 # a negative binomial chance, and Bayes' rule weighs each filter by the product of its chances:
 #
 # $$
-# P_f(c) = \frac{\Gamma(k + c)}{\Gamma(k)\,c!} \, \frac{N^k n^c}{(N + n)^{k + c}},
+# P_f(c) = \frac{\Gamma(k + c)}{\Gamma(k)\,c!} \, \frac{N^k B^c}{(N + B)^{k + c}},
 # $$
 #
 # $$
@@ -269,8 +269,8 @@ print(f"regret {plain[-1]:.3f} as written here, and {fast[-1]:.3f} from the pack
 # %% [markdown]
 # ### What it learns
 #
-# Let Forecast play one run with each of three decay curves; it is given no list of shapes. Then ask what it
-# expects of an article that it has never shown. We start at age $\sqrt n / 4$, the middle of a new article's
+# Let Forecast play one run of $n$ rounds with each of three decay curves; it is given no list of shapes.
+# What does it then expect of a new article? We start at age $\sqrt n / 4$, the middle of such an article's
 # first batch. Younger ages were seen only early in the run, so the curve there is rough, and no longer used.
 
 # %%
@@ -307,7 +307,7 @@ nb.say(f"""
 # %% [markdown]
 # ## Pooled, a simpler relative
 #
-# Pooled, our other policy, follows no trend. It gives each article a fixed level with a Gamma prior, times
+# Pooled, which is ours too, follows no trend. It gives each article a fixed level with a Gamma prior, times
 # one of 96 listed curves: six shapes at 16 time scales. It weighs the curves by the article's clicks, and
 # refits the prior to all the articles. The level may also drift, by as much as predicts best. Pooled must be
 # told the horizon, and its list holds, or nearly holds, the shape of each of the
@@ -343,8 +343,8 @@ familiar = list(tuned)
 # - **sudden drops**: a story holds its rate, and then loses nine tenths of it at once;
 # - **rare hits**: most rates are near 2%, and a few are many times that.
 #
-# Last, the real curves were smoothed on both sides, so a burst ramps up before it happens. That could flatter
-# a filter with a slope. We race again on the same articles, smoothed from the past only.
+# Last, we race on the real curves smoothed from the *past only*, since a burst that ramps up before it
+# happens could flatter a filter with a slope.
 
 # %%
 held_back = studies.StoredRuns("unseen", stored.fresh, checked=stored.checked)
@@ -414,9 +414,9 @@ nb.table("what-to-use-when", rows, caption, corner="world", headline=not too_sho
 
 # %% [markdown]
 # With few clicks, Forecast has to learn what our variant of Gamma-Poisson is given: the curve and the prior.
-# Both of our policies cost more to compute than the others (`make bench` says how much), and need a steady
-# supply of articles that resemble each other: a handful gives little to learn from. So does a short run.
-# Try `-p horizon 2000`, where a tuned rival's head start is never made up.
+# Both of our policies cost more to compute than the others (`make bench` says how much). They also need a
+# steady supply of articles that resemble each other, and time to learn from them: with `-p horizon 2000`, a
+# tuned rival's head start is never made up. To try them on your own site, bring [a click log](own_log.ipynb).
 #
 # ## Verdict
 #
@@ -441,9 +441,6 @@ nb.claim(
     **about,
 )
 
-# %% [markdown]
-# A policy with nothing to tune should also be safe where it is weakest: with few clicks, or no decay.
-
 # %%
 limits = {"a tenth of the traffic": 1.1, "click rates near 1%": 1.2, "no decay": 1.3}
 nb.claim(
@@ -457,9 +454,6 @@ nb.claim(
     comparisons={name: nb.at_most(against_best[name], limit) for name, limit in limits.items()},
     **about,
 )
-
-# %% [markdown]
-# Better still if no rival beat it at all, and if it lost little to Pooled.
 
 # %%
 nb.claim(
@@ -484,9 +478,6 @@ nb.claim(
     **target(forecast, "Pooled", 1.1, worlds),
     **about,
 )
-
-# %% [markdown]
-# On the real curves we aimed for a clear win. Does one survive when no burst is announced?
 
 # %%
 nb.claim(
@@ -513,7 +504,7 @@ nb.claim(
 )
 
 # %% [markdown]
-# Pooled has four of its own.
+# Pooled has four targets of its own.
 
 # %%
 nb.claim(
@@ -565,18 +556,15 @@ nb.claim(
     **about_real,
 )
 
-# %% [markdown]
-# ## What we learnt
-#
-# A filter turns clicks into a forecast and a doubt. Because it predicts every batch, the site's own clicks
-# can both fit its settings and choose among filters, with no tuning by regret. That learning costs clicks,
-# which matters most where there are few. To try it on your own site, bring [a click log](own_log.ipynb).
-
 # %% tags=["hide-input"]
 new = nb.record("Forecast", STRONGEST, {k: races[k] for k in unseen}, noun="unseen world")
 old = nb.record("Forecast", STRONGEST, {k: races[k] for k in familiar}, noun="familiar world")
-victors = dict.fromkeys(rivals.in_full(rival[k]) for k in [*new.losses, *old.losses])
-summary = f"{new} {old} {nb.if_any(victors, 'Its losses are to {}.')} {too_short} {real.untested}"
+wins = [nb.some([k in each.wins for k in each.races], each.noun) for each in (new, old)]
+lost = [*new.losses, *old.losses]
+victors = nb.listed(dict.fromkeys(rivals.in_full(rival[k]) for k in lost))
+losses = nb.if_any(lost, f"It loses in {nb.count(len(lost), 'world')} ({{}}), to {victors}.")
+summary = f"""Forecast beats the strongest tuned rival in {nb.listed(wins)}. {losses} {too_short}
+    {real.untested}"""
 nb.in_brief(summary, headline="Can a policy do without tuning?", about="forecast-unseen-worlds")
 
 # %% [markdown]

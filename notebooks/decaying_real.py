@@ -5,8 +5,7 @@
 #
 # Every curve so far came from a formula. A real story may be ignored overnight, picked up in the
 # morning and revived by a follow-up. Nuno Moniz and Luís Torgo recorded how often news articles were
-# shared on Facebook, every 20 minutes for two days {cite:p}`moniz2018`. We compare those curves with the
-# paper's law, and then race on them.
+# shared on Facebook, every 20 minutes for two days {cite:p}`moniz2018`.
 
 # %%
 import numpy as np
@@ -123,9 +122,8 @@ if real.gains is not None:  # single curves are not among the stored results
 # ## The race
 #
 # The policies and their tuning are [as before](decaying_stress.ipynb), but there is no true time scale to
-# give Decaying-UCB and D-LinUCB, so that is tuned too. Half of the articles serve for tuning. On the other
-# half we count *regret*, the clicks lost against always showing the best article. RAW-UCB assumes that
-# rates never rise, but these do.
+# give Decaying-UCB and D-LinUCB, so that is tuned too. Half of the articles serve for *tuning*, and the other
+# half for *scoring*. RAW-UCB assumes that rates never rise, but these do.
 
 # %%
 tuned = rivals.tuned_race(real.stored, real.scoring, real.runs, real.seed, real.tuning)
@@ -151,9 +149,8 @@ nb.say(real.stored.provenance())
 #
 # ## Verdict
 #
-# The paper expects its algorithm to win on real traffic. We give it the
-# [better of its two clocks](decaying_stress.ipynb#three-stronger-rivals), and set it against the
-# strongest of the others.
+# The paper expects its algorithm to win on real traffic. We give it
+# [its better clock](decaying_stress.ipynb#three-stronger-rivals).
 
 # %%
 duel, rival = (

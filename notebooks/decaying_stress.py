@@ -92,8 +92,8 @@ nb.table("windows", {"bound": bounds}, caption, corner="h", formats=".3f", setti
 # **D-LinUCB** {cite:p}`russac2019` is a regression that discounts old rounds. We give each article its
 # own, on the paper's three decay features, so it both fits a curve and forgets.
 #
-# Decaying-UCB gets every chance too. Its bonus grows with a *clock*, which is the article's age in the
-# paper's Algorithm 1 and the round in its text. We race both, and in each world count its *better clock*.
+# Decaying-UCB gets every chance too. Its bonus grows with a *clock*: the article's age in Algorithm 1, but
+# the round, or *global clock*, in the paper's text. In each world we count its *better clock*.
 #
 # :::{admonition} What we changed in the rivals
 # :class: dropdown
@@ -110,8 +110,8 @@ nb.table("windows", {"bound": bounds}, caption, corner="h", formats=".3f", setti
 # ## A fair race
 #
 # A badly tuned rival proves nothing, so one rule tunes them all. Each parameter sits on a *ladder* of
-# values. From a fixed start, move to the neighbouring setting with the least *regret*, the clicks lost
-# against always showing the best article. Stop when none is better, and then race on fresh runs.
+# values. From a fixed start, move to the neighbouring setting with the least regret. Stop when none is
+# better, and then race on fresh runs.
 #
 # :::{admonition} The ladders
 # :class: dropdown
@@ -163,8 +163,8 @@ caption = "Regret in each world. Decaying-UCB has its better clock, and RAW-UCB 
 nb.show(axes, "eight-worlds", caption, alt="A panel for each world, with each policy's regret.")
 
 # %% [markdown]
-# Two comparisons sum that up. The engineer's is with the best of the three policies that only forget,
-# and the researcher's is with the strongest rival of any kind.
+# The engineer compares with the best of the three policies that only forget, and the researcher with the
+# strongest rival of any kind.
 
 # %%
 FORGETS, STRONGEST = "the best rival that only forgets", "its strongest tuned rival"
@@ -179,8 +179,8 @@ caption = """Decaying-UCB's regret as a multiple of each rival's; below 1 favour
 nb.table("against-forgetting", rows, caption, corner="world", formats=".2f")
 
 # %% [markdown]
-# The paper claims its advantage for heavy traffic, so we judge it in its own world and with ten times
-# the visitors. It tried only Random, UCB and Exp3.S; RAW-UCB and D-LinUCB were published later.
+# The paper claims its advantage for heavy traffic. It tried only Random, UCB and Exp3.S; RAW-UCB and
+# D-LinUCB were published later.
 
 # %%
 busy = {f"n = {variations[name].horizon:,}": name for name in rivals.BUSY}
@@ -206,8 +206,8 @@ nb.claim(
 # "varies largely among arms". But it runs no policy with a shared one. Its own world should suit the
 # argument, since every article there draws its own time scale.
 #
-# Gamma-Poisson has a shared curve. It also forgets, which lets an article drift away from that curve.
-# So in the same two worlds we tune it once more with no forgetting, to see the curve alone.
+# Our Gamma-Poisson has a shared curve, but it also forgets, which lets an article drift away from that
+# curve. So for the paper's world, and ten times its traffic, we tune it once more with no forgetting.
 
 # %%
 shared = nb.record("Decaying-UCB", "Gamma-Poisson", duels).ratios
@@ -261,9 +261,6 @@ nb.plots.legend(ax, columns=2)
 caption = "Regret with each guess in the paper's world. The level lines are the rivals' means."
 nb.show(ax, "wrong-scale", caption, alt="Regret against the factor by which the guess is wrong.")
 
-# %% [markdown]
-# The paper says that its algorithm need not be told the decay. Then no guess should cost much.
-
 # %%
 worst = max(costs, key=lambda factor: costs[factor].mean)
 nb.claim(
@@ -280,11 +277,9 @@ nb.claim(
 # %% [markdown]
 # ## What we learnt
 #
-# At the defaults, a curve is worth a great deal: in most worlds, forgetting alone falls far behind
-# Decaying-UCB. The curve need not be exact. But in no world does Decaying-UCB measurably beat both
-# Gamma-Poisson and D-LinUCB, which have a curve *and* forget.
-#
-# The records below hold every tuned setting; a real site would have to find its own.
+# At the defaults, forgetting alone falls far behind Decaying-UCB in most worlds, even where its curve is
+# wrong. But in no world does Decaying-UCB measurably beat both Gamma-Poisson and D-LinUCB, which have a
+# curve *and* forget. All were tuned for each world, and a real site would have to find its own settings.
 
 # %% tags=["hide-input"]
 to_ours = [name for name in overall.against(STRONGEST).losses if strongest[name] == "Gamma-Poisson"]

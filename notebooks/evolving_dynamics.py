@@ -37,9 +37,8 @@ world = world.but(initial=world.shares(p.seed))  # the equation needs one starti
 # %% [markdown]
 # ## One round by hand
 #
-# Type $u$ has the share $s_u$ of the audience, and clicks on arm $i$ at the rate $\mu_{ui}$. A click on
-# arm $i$ in round $t$ moves $s$ by about $\gamma_t (e_i - s)$, where $\gamma_t = \delta / t^{1/b}$ is the
-# step and $e_i$ is an audience all of type $i$.
+# A click on arm $i$ in round $t$ moves the types' shares $s$ by about $\gamma_t (e_i - s)$, where
+# $\gamma_t = \delta / t^{1/b}$ is the step and $e_i$ is an audience all of type $i$.
 #
 # Take equal shares and the paper's rates, $\begin{pmatrix} 0.8 & 0.4 \\ 0.2 & 0.7 \end{pmatrix}$. A click
 # moves $s_1$ up or down by $\gamma_t / 2$.
@@ -51,9 +50,9 @@ world = world.but(initial=world.shares(p.seed))  # the equation needs one starti
 #
 # ## From clicks to a flow
 #
-# Both oracles are *maps*, which always show type $u$ the same arm. Let $Q_{iu}$ be $\mu_{ui}$ if that arm
-# is $i$, and 0 otherwise. A click on arm $i$ then has the chance $(Qs)_i$. Small steps follow their
-# average, which gives the *mean-field* equation
+# Both oracles are *maps*, which always show type $u$ the same arm. Let $Q_{iu}$ be the click rate $\mu_{ui}$
+# if that arm is $i$, and 0 otherwise. A click on arm $i$ then has the chance $(Qs)_i$. Small steps follow
+# their average, which gives the *mean-field* equation
 #
 # $$
 # \frac{ds}{dt} = \gamma_t \big( Qs - (\mathbf 1^\top Q s)\, s \big).
@@ -114,8 +113,8 @@ nb.say(f"In the last round, the formula misses the mean share by {miss:.3f} at m
 # Expect a wider gap when steps are large, or when two arms tie for best: the formula takes the first,
 # and the oracles draw at random.
 #
-# The formula costs next to nothing, so we can follow many worlds far beyond the horizon. Does a
-# smaller step change where the audience goes, or only when it arrives?
+# The formula reaches far beyond the horizon at no cost. Does a smaller step change where the audience
+# goes, or only when it arrives?
 
 # %%
 times, others, audiences = np.geomspace(1, 1e8, 33), world.n_types - 1, []

@@ -5,8 +5,8 @@
 #
 # The app must choose one of [three ways to learn](evolving_model.ipynb) before it knows whether
 # its restaurants are far apart in quality or neck and neck, and whether its keenest visitors are many
-# or few. {cite:t}`deshpande2019` try five such cases and find RBAE ahead in all. We guess the winner
-# with a pencil, and then rerun the five, which are their Figures 1 to 3.
+# or few. {cite:t}`deshpande2019` try five such cases in their Figures 1 to 3, and find RBAE ahead in all.
+# We rerun the five.
 
 # %%
 import numpy as np
@@ -43,17 +43,13 @@ common = ["horizon", "delta", "step_root"]  # the parameters that every result r
 # %% [markdown]
 # ## A guess with a pencil
 #
-# A visitor of type $u$ clicks on arm $i$ with probability $\mu_{ui}$. A policy's *regret* is the clicks
-# that it loses in $n$ rounds by not showing each visitor their best arm. Each of the three learners
-# explores for a while and then commits. With the paper's thresholds:
+# In a run of $n$ rounds, {prf:ref}`REC <algorithm-random>` explores for $\sqrt n$ of them,
+# {prf:ref}`BE <algorithm-balanced>` until each arm has $k = 3 \log n$ clicks, and
+# {prf:ref}`RBAE <algorithm-rejection-based>` until all but one have $k$ rejections.
 #
-# - {prf:ref}`REC <algorithm-random>` explores for $\sqrt n$ rounds in all.
-# - {prf:ref}`BE <algorithm-balanced>` shows each arm until it has $k = 3 \log n$ clicks.
-# - {prf:ref}`RBAE <algorithm-rejection-based>` drops an arm once it has $k$ rejections.
-#
-# Take one type with two arms, whose rates are $\mu > \mu'$. Each showing of the worse arm costs
-# $\mu - \mu'$. It takes about $k / \mu'$ showings to collect $k$ clicks there, and $k / (1 - \mu')$ to
-# collect $k$ rejections. If the type is half of the audience, REC shows it that arm $\sqrt n / 4$ times.
+# Take one type with two arms, whose click rates are $\mu > \mu'$. Each showing of the worse arm costs
+# $\mu - \mu'$. BE shows it about $k / \mu'$ times, and RBAE $k / (1 - \mu')$. If the type is half of the
+# audience, REC shows it $\sqrt n / 4$ times.
 
 
 # %%
@@ -73,12 +69,9 @@ nb.table("pencil", costs, caption, corner="rates", formats=".1f", settings=[])
 #
 # ## The race
 #
-# Two policies that know the rates join in. *Greedy-Oracle* shows each visitor their best arm. *Oracle*
-# shows everyone the arm with the highest rate of all, to grow the type that likes it.
-#
-# As the paper prints it, REC keeps the arm with the most clicks, which may just be the one shown most.
-# *REC by rates* divides by the showings first. The paper does not try it, but a claim to be best
-# should face it.
+# The two oracles join in, and so does a variant of ours. As printed, REC keeps the arm with the most
+# clicks, which may just be the one shown most. *REC by rates* divides by the showings first. The paper does
+# not try it, but a claim to be best should face it.
 
 # %%
 learners = {"REC": "rec", "BE": "be", "RBAE": "rbae", "REC by rates": "rec:by=means"}
@@ -127,8 +120,7 @@ draw("first-matrix", first, "The first matrix (after the paper's Figures 1a and 
 # explore, or have committed wrongly. A sample can miss such costly runs, so the intervals
 # [allow for one more](evolving_winners.ipynb#what-an-interval-leaves-out).
 #
-# The paper finds RBAE best, REC second and BE last. Its figures are judged with REC as printed, and we
-# note where REC by rates would upset them.
+# We judge the paper's figures with REC as printed, and note where REC by rates would upset them.
 
 
 # %%
@@ -154,8 +146,8 @@ nb.claim(
 # %% [markdown]
 # ## The second matrix
 #
-# The paper turns next to rates that are high and close together. At such rates, $\sqrt n$ rounds say
-# little about which arm is better, so it expects REC to fall far behind.
+# Next the rates are high and close together. Then $\sqrt n$ rounds say little about which arm is better,
+# so the paper expects REC to fall far behind.
 
 # %%
 same_size = len(p.close_matrix) == world.n_types
@@ -184,8 +176,8 @@ nb.claim(
 # %% [markdown]
 # ## Random matrices
 #
-# To avoid favouring anyone, the paper averages over random matrices. It does not say how they are
-# drawn. We draw every rate uniformly from $[0, 1]$ and move each row's largest to the diagonal.
+# The paper also averages over random matrices, but does not say how they are drawn. We draw every rate
+# uniformly from $[0, 1]$ and move each row's largest to the diagonal.
 # Runs on one matrix resemble each other, so `by_world` keeps one mean for each, and the intervals
 # count *worlds*, not runs.
 
@@ -263,8 +255,7 @@ nb.claim(
 # %% [markdown]
 # ## What steering does
 #
-# The right-hand panels show the audience. The paper says that Oracle grows type 1 faster than any other
-# policy, and always pays for it with the most regret.
+# The right-hand panels show the audience, which Oracle tries to fill with type 1.
 
 # %%
 pictured, rest = races | {"random matrices": mixed}, ["Greedy-Oracle", "REC", "BE", "RBAE"]
@@ -292,8 +283,7 @@ nb.claim(
 # %% [markdown]
 # ## Verdict
 #
-# The paper concludes that RBAE is best. It must then beat each rival in all five settings, and
-# REC in both of its readings.
+# The paper concludes that RBAE is best.
 
 # %%
 nb.table("five-settings", overall.means, "The learners' mean regrets, in clicks.", corner="setting")
@@ -314,9 +304,8 @@ nb.in_brief(brief, headline="Is RBAE the best of the learners?", about="rbae-bea
 #
 # ## Your policy
 #
-# Give `policy` a [class of your own](own_policy.ipynb), or a built-in one, and it joins the races
-# above. Values written `a|b|c` are tuned on separate runs, once for all the random matrices.
-# It has no part in the verdicts.
+# Your `policy` joins these races [as it does the news experiment](decaying_experiment.ipynb#your-policy),
+# and is tuned once for all the random matrices.
 
 # %% tags=["hide-input"]
 yours.report()

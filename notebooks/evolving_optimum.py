@@ -3,10 +3,10 @@
 #
 # *If neither oracle is optimal, what is?*
 #
-# The app has a contract for $n$ visitors. Oracle, which shows everyone one arm, would spend them all on
-# building an audience that it has no time to enjoy. Greedy-Oracle, which shows everyone their favourite,
-# would never try to build one. Common sense says to *steer* the audience early, and then to cash in. For two
-# types we can compute how long to steer, and get a yardstick for every other policy.
+# The app has a contract for $n$ visitors. Oracle would spend them all on building an audience that it has
+# no time to enjoy, and Greedy-Oracle would never try to build one. Common sense says to *steer* early, by
+# showing some type an arm that is not its favourite, and then to cash in. For two types we can compute how
+# long to steer, and get a yardstick for every other policy.
 
 # %%
 import numpy as np
@@ -100,8 +100,7 @@ nb.table("expected-clicks", clicks, caption, corner="rounds", formats=",.1f")
 # %% [markdown]
 # ## Steer, then cash in
 #
-# Say that the optimum *steers* when it shows some type an arm that is not its favourite. We ask it
-# about many rounds and shares.
+# We ask the optimum whether it steers, in many rounds and at many shares.
 
 
 # %%
@@ -191,8 +190,8 @@ for world in worlds[1:]:
 # Greedy-Oracle never has regret, yet it can fall short. Any regret of Optimal's is spent on purpose, and
 # its shortfall should be zero but for chance and the grid.
 #
-# The paper grants that Oracle is not best over a short horizon. Total clicks give it full credit for its
-# audience, so they make a fair test.
+# The paper grants that Oracle is not best over a short horizon. We test that by total clicks, which give
+# it full credit for its audience.
 
 # %% tags=["hide-input"]
 if worlds:
@@ -213,9 +212,9 @@ if worlds:
 # %% [markdown]
 # ## Can an early mistake be undone?
 #
-# {cite:t}`deshpande2019` say that "wrong decisions at the start are hard to recover from", because the
-# steps shrink, but do not measure it. So show one type, or both, their worst arm for the first $\sqrt n$
-# rounds, and then hand over to the optimum.
+# {cite:t}`deshpande2019` say that early mistakes are hard to undo, because the steps shrink, but do not
+# measure it. So show one type, or both, their worst arm for the first $\sqrt n$ rounds, and then hand over
+# to the optimum.
 #
 # Some clicks are lost *at the time*. Any lost *afterwards* are lost through the audience, for good. To
 # *repair* the audience, show everyone the arm of the type that fell behind, until
@@ -252,9 +251,6 @@ if worlds:
         play. A negative loss is a gain. The last column is the repair's rounds if steps kept their
         mean size during the mistake. A dash is no repair by round 10⁹."""
     nb.table("early-mistakes", rows, caption, corner="worst arm shown to", formats="z,.0f")
-
-# %% [markdown]
-# We test the paper's remark on the mistake that loses most afterwards.
 
 # %% tags=["hide-input"]
 if worlds:

@@ -102,8 +102,8 @@ def sweep(mu, s, plan, lengths, g):
 
 
 # %% [markdown]
-# We start from *greedy* play, which shows everyone their favourite, and sweep until the plan stands still.
-# To *steer* a type is to show it any other arm.
+# Take three types, who love noodles, pizza and salad. We start from *greedy* play, which shows everyone
+# their favourite, and sweep until the plan stands still.
 
 
 # %%
@@ -156,7 +156,7 @@ nb.live(
 
 # %% [markdown]
 # Make the pizza lovers the keenest, and they become the dearest. Raise $\delta$, and early prices converge,
-# because today's audience is sooner replaced. Here is what the prices do to that audience.
+# because today's audience is sooner replaced.
 
 # %%
 first, shares, _, steered = solve(menu())
@@ -220,7 +220,7 @@ for m in 2, 3, 4:
         "matrices": count,
         "with any steering": sum(each.any() for each in plans),
         "steering starts again": sum((np.diff(each.any(axis=1) * 1) > 0).any() for each in plans),
-        "some type's starts late": sum((np.diff(each * 1, axis=0) > 0).any() for each in plans),
+        "some type is steered late": sum((np.diff(each * 1, axis=0) > 0).any() for each in plans),
     }
 caption = """Plans for 50,000 rounds with the paper's steps. The last column counts those in which a type is
     steered after a stage in which it was not."""
@@ -231,7 +231,7 @@ nb.table("restarts", restarts, caption, corner="types", settings=[])
 #
 # The mean field has no noise, so we let the plan follow the real audience. **Steering-Oracle** knows the
 # rates, sweeps once at the start of each stage from the shares as they stand, and shows the largest
-# $\mu_{ui} W_i$. A policy's *shortfall* is the clicks that it earns less than the optimum, on paired runs.
+# $\mu_{ui} W_i$. We measure its *shortfall* from the optimum on paired runs.
 
 # %%
 stored = studies.StoredRuns(
@@ -254,7 +254,8 @@ two = trials.two_types()
 # %% tags=["hide-input"]
 means = nb.record("Steering-Oracle", "Greedy-Oracle", two, "shortfall").means
 rows = {name: {"rounds": f"{race.world.horizon:,}"} | means[name] for name, race in two.items()}
-caption = "Clicks short of the exact optimum, in the paper's world of two types and changes to it."
+caption = """Clicks short of the exact optimum, in the paper's world of two types and changes to it. With
+    the matrix's rows exchanged, each type prefers the other's arm."""
 nb.table("oracle-check", rows, caption, corner="world", formats=",.1f", settings=[])
 kept = {name: gap_closed(race, "Steering-Oracle") for name, race in two.items()}
 nb.claim(
@@ -353,7 +354,8 @@ nb.say(f"""
 # ## The race
 #
 # We chose the design and its constants on other seeds and other random matrices than the defaults below. But
-# the paper's matrix and the tied one were in view throughout, and the random ones came from the same laws.
+# the paper's matrix and our one with equally keen types were in view throughout, and the random ones came
+# from the same laws.
 #
 # The rival to watch is [Thompson sampling](evolving_winners.ipynb), which learns well and never steers.
 # A prior is easy to copy, so it also races with Planner's head start.
@@ -393,9 +395,6 @@ nb.claim(
     comparisons=against_thompson.wins_all,
 )
 
-# %% [markdown]
-# Over a long run it should beat even Greedy-Oracle, which has nothing to learn.
-
 # %%
 on_long = f"At {at_long}, on the chapter's matrix."
 nb.claim(
@@ -409,8 +408,8 @@ nb.claim(
 )
 
 # %% [markdown]
-# By how much? We set two marks for the share of Greedy-Oracle's gap to the optimum that it closes: 42% as
-# the least to accept, and half as the aim.
+# We set two marks for the share of Greedy-Oracle's gap to the optimum that Planner closes: 42% as the least
+# to accept, and half as the aim.
 
 
 # %%
@@ -494,13 +493,10 @@ nb.claim(
 # %% tags=["hide-input"]
 ours, greedy = (close_up.mean(k, "shortfall") for k in ("Planner", "Greedy-Oracle"))
 summary = f"""Our Planner learns the rates and steers any number of types. On one matrix at {at_long} it falls
-    {ours:,.0f} clicks short of the optimum, against {greedy.mean:z,.0f} for Greedy-Oracle, which knows the
-    rates and does not steer. {against_thompson} With equally keen types,
+    {ours:,.0f} clicks short of the optimum ({nb.sample_size(ours)}), against {greedy.mean:z,.0f} for
+    Greedy-Oracle, which knows the rates and does not steer. {against_thompson} With equally keen types,
     {nb.record("Planner", "Thompson", tied, "reward")}"""
 nb.in_brief(summary, headline="Can steering be learnt?", about="planner-beats-oracle")
-
-# %% [markdown]
-# The paper's own learner is the last to compare with, at the shorter horizon.
 
 # %% tags=["hide-input"]
 halves = {"one matrix": single[at_short], "random 2×2": brief}
@@ -523,7 +519,7 @@ nb.claim(
 # %% [markdown]
 # ### What each part buys
 #
-# We take Planner's parts out one at a time. With no steering, all types count as equally keen.
+# With no steering, Planner counts all types as equally keen.
 
 # %%
 parts = {at_short: trials.parts(short), at_long: trials.parts(long), f"tied, {at_long}": tied}
@@ -591,9 +587,8 @@ else:
 #
 # {cite:t}`deshpande2019` close with a plan to exploit the correlation between the types' best arms. A good
 # kitchen is good for everyone, so let all types' rates on an arm come from one Beta prior. **Shared
-# Thompson** weighs 40 such priors for each arm, by how well they have predicted its clicks from every
-# type. It draws a prior by weight, and then a rate as Thompson sampling does. It does not steer, so we
-# score it by regret.
+# Thompson** weighs 40 such priors for each arm, by how well they have predicted its clicks. It draws a
+# prior by weight, and then a rate. It does not steer, so we score it by regret.
 #
 # We take eight types and eight arms. Besides matrices with the paper's structure, we draw uniform rates from
 # normal scores that have a given correlation between any two types.

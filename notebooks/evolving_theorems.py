@@ -6,7 +6,7 @@
 # Show every noodle lover pizza, for ever. That sounds like linear regret, but the noodle lovers stop
 # coming, and nobody regrets a visitor who never came. {cite:t}`deshpande2019` state no theorem, and
 # [the mean field](evolving_dynamics.ipynb) leaves out the noise. We prove four theorems about the
-# random process itself, and check each by simulation. The longer proofs are folded.
+# random process itself, and check each by simulation.
 
 # %%
 import math
@@ -48,9 +48,8 @@ step_root: StepRoot = 2
 # \end{cases}
 # $$
 #
-# Note that $g_1/\sqrt t \le g_t \le g_1$. A policy's *regret* is the clicks that it loses by not showing
-# each visitor their best arm. No policy can expect more than $n\mu_{11}$ clicks in $n$ rounds, and we call
-# what it lacks of that its *deficit*.
+# Note that $g_1/\sqrt t \le g_t \le g_1$. No policy can expect more than $n\mu_{11}$ clicks in $n$ rounds,
+# and we call what it lacks of that its *deficit*.
 
 # %%
 p = nb.parameters(globals(), "evolving_theorems", runs=(20, 60, 200))
@@ -144,7 +143,7 @@ nb.live(
 # the integral of $(1 - s_1)\, e^{-2m\delta\sqrt x}$ over $x > 0$. ∎
 # :::
 #
-# *Oracle* shows everyone arm 1, to be left with the keener type.
+# Oracle shows everyone arm 1, so the lemma applies to it.
 #
 # :::{prf:theorem} Oracle is within a constant of every policy
 # :label: theorem-oracle
@@ -159,9 +158,8 @@ nb.live(
 #
 # The constant is of order $1/\delta^2$, so it says little at shorter horizons than that.
 #
-# To check it we play a *map*, which shows each type one fixed arm. Greedy-Oracle shows each type its
-# favourite, so we tell it that the map's arms are the favourites. A run is finite, so we cut the
-# lemma's two integrals off at its horizon.
+# To check it we play a *map*, one fixed arm for each type, by telling Greedy-Oracle that those arms are
+# the favourites. A run is finite, so we cut the lemma's two integrals off at its horizon.
 
 
 # %%
@@ -190,8 +188,8 @@ nb.say(f"""
 # %% [markdown]
 # ## Where a wrong commitment leads
 #
-# The learners REC, BE and RBAE explore, and then commit each type to an arm. Under BE and RBAE a type may
-# die out before it has finished, but otherwise they end on a map. What does a wrong one cost, from round 1?
+# REC, BE and RBAE end by committing to a map, though under BE and RBAE a type may die out before it has
+# finished exploring. What does a wrong map cost, from round 1?
 #
 # :::{prf:theorem} One mistake is forgiven, and two are not
 # :label: theorem-commitments
@@ -223,8 +221,8 @@ nb.say(f"""
 # $A/\sqrt t - A/(2t^{3/2}) \le A/\sqrt{t+1}$, and induction does the rest. ∎
 # :::
 #
-# The first part is our pizza. Regret, as [we read the paper](evolving_model.ipynb), forgives a policy for
-# driving its visitors away. Where an audience can leave, report the clicks too.
+# The first part is our pizza, with regret [as we read the paper](evolving_model.ipynb). Where an audience
+# can leave, report the clicks too.
 
 # %%
 pizza, gap = play(long, [1, 1]), mu[0, 0] - mu[0, 1]
@@ -343,15 +341,14 @@ nb.say(f"""
 # %% [markdown]
 # ## How fast mistakes become rare
 #
-# Follow one type, whose rates are $p > q$. BE explores until each arm has $k$ clicks. RBAE draws arms at
-# random until one has $k$ rejections, and keeps the other.
-# [Who wins where](evolving_winners.ipynb) gives the chance $P$ of keeping the worse arm as a sum. Bounds
-# show better how it depends on $k$.
+# Follow one type, whose rates are $p > q$, while BE collects $k$ clicks or RBAE $k$ rejections.
+# [Who wins where](evolving_winners.ipynb) gives the chance of keeping the worse arm as a sum. Bounds show
+# better how it depends on $k$.
 #
 # Deal each type its outcomes and its coin tosses from stacks of its own, shuffled in advance. Under these
-# two policies the stacks decide what a type would keep, and the shares only when it finishes exploring, if
-# it ever does. So let $P$ be the chance that its stacks lead to the worse arm. It does not depend on the
-# shares, and the two types are independent.
+# two policies the stacks decide what a type would keep. The shares decide only when it finishes exploring,
+# if it ever does. So the chance $P$ that its stacks lead to the worse arm does not depend on the shares,
+# and the two types are independent.
 #
 # :::{prf:theorem} Error exponents
 # :label: theorem-exponents
@@ -454,8 +451,6 @@ nb.say(f"""
 
 # %% [markdown]
 # ## Can the checks fail?
-#
-# Here are all the checks together.
 
 # %% tags=["hide-input"]
 proved = {name: {"at least": max(c.low, 0), "at most": c.high} for name, c in checks.items()}

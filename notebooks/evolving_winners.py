@@ -6,8 +6,7 @@
 # Real recommendations are mostly ignored. Suppose that one restaurant pleases one diner in five and
 # the other one in ten. The first is twice as good, yet the two are *rejected* at nearly the same
 # rate, 80% against 90%. RBAE counts rejections. {cite:t}`deshpande2019` designed it for low rates
-# and conclude that it does well whatever the matrix. We compute how often it picks the wrong arm,
-# make that rarer, and map where each policy wins.
+# and conclude that it does well whatever the matrix.
 
 # %%
 import math
@@ -143,7 +142,7 @@ nb.say(f"The exact value is inside {held}. One in twenty may miss by chance.")
 
 # %% [markdown]
 # Racing to $k$ clicks separates low rates well and high rates badly. Rejections do the opposite, so
-# taking turns shrinks the blind spot but does not close it. Which pairs of rates fool which policy?
+# taking turns shrinks the blind spot but does not close it.
 
 # %% tags=["hide-input"]
 rates, x, slider = np.arange(1, 20) / 20, "rate of arm 2", "rate of arm 1"
@@ -216,9 +215,9 @@ nb.say(f"""
 #
 # ## The map
 #
-# A wrong commitment is only part of *regret*, the clicks lost by not showing each visitor their best
-# arm. It matters little if the arms are close, and avoiding it takes costly exploring. So we race the
-# four over a grid of rates, and hold RBAE against the better of its two rivals in the paper.
+# A wrong commitment is only part of regret. It matters little if the arms are close, and avoiding it
+# takes costly exploring. So we race the four over a grid of rates, and hold RBAE against the better of REC
+# and BE.
 
 # %%
 levels = [0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.85, 0.95]
@@ -284,9 +283,8 @@ class Thompson:
 nb.same_choices(short, Thompson, "thompson", seed=p.seed)
 
 # %% [markdown]
-# We add them to the race, with [the other readings](departures.md#paper-2) of REC and BE. The paper
-# does not say how it draws its random matrices, so we try two *laws*: rates uniform on $[0, 1]$, and
-# on $[0.5, 1]$.
+# We add them to the race, with [the other readings](departures.md#paper-2) of REC and BE. For random
+# matrices we try two *laws*: rates uniform on $[0, 1]$, as before, and on $[0.5, 1]$.
 
 # %%
 everyone = learners | {"UCB": "ucb", "Thompson": "thompson"}  # or your own edit: Thompson
@@ -370,8 +368,8 @@ nb.say(f"Of the paper's three at 10 × 10, {nb.best(larger['10 × 10'], ['REC', 
 # %% [markdown]
 # ## Verdict
 #
-# The paper says that RBAE does well whatever the matrix. Then it should never be far behind. With so
-# many comparisons some could fail by chance, so the verdict counts only the clearest failures.
+# A policy that does well whatever the matrix should never be far behind. With so many comparisons some
+# could fail by chance, so the verdict counts only the clearest failures.
 
 # %% tags=["hide-input"]
 never_far_behind = {
@@ -389,9 +387,6 @@ nb.claim(
     comparisons=never_far_behind,
     settings=common,
 )
-
-# %% [markdown]
-# It also says that RBAE is best on average.
 
 # %% tags=["hide-input"]
 on_average = nb.record("RBAE", ["REC", "REC by rates", "BE"], laws)
@@ -435,9 +430,8 @@ nb.in_brief(repair, headline="Can RBAE's blind spot be shrunk?", about="rbae-in-
 # %% [markdown]
 # ## Your policy
 #
-# Give `policy` a [class of your own](own_policy.ipynb), or a built-in one, and it joins the races
-# above, perhaps with fewer runs. Values written `a|b|c` are tuned on separate runs, once for each set
-# of matrices. It has no part in the verdicts.
+# Your `policy` joins these races [as it does the news experiment](decaying_experiment.ipynb#your-policy),
+# perhaps with fewer runs, and is tuned once for each set of matrices.
 
 # %% tags=["hide-input"]
 yours.report()

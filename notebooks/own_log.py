@@ -5,8 +5,8 @@
 #
 # An editor sees that week-old stories get half the clicks of new ones, and plans to replace them
 # sooner. But old stories also sit lower on the page, and readers have been clicking less all month. Is it age
-# at all? This chapter answers the three questions for one log. Then it builds a log that seems to fade
-# and does not, to show how the answer is found.
+# at all? We answer for one log, and then build a log that only seems to fade, to show how the answer
+# is found.
 
 # %%
 import numpy as np
@@ -212,7 +212,7 @@ for (name, found), colour, marker in zip(curves.items(), nb.plots.shades(4), "s^
     means = [nb.stats.mean(each) for each in found.T]
     nb.plots.points(ax, range(6), means, name, color=colour, marker=marker, linestyle="-")
 ax.set(xlabel="age (days)", ylabel="g(age)")
-nb.plots.legend(ax)
+nb.plots.legend(ax, columns=4)
 alt = "Four fitted curves of age. Each added part lifts the curve, and the last is level at 1."
 caption = "The age curve as parts are added to the fit. The truth is 1 at every age."
 nb.show(ax, "false-fading", caption, alt=alt, unit="month", settings=[])
@@ -275,8 +275,8 @@ nb.claim(
 )
 
 # %% [markdown]
-# So we fit a model, and race at the site's real traffic. The price is that the answer is only as good as the
-# model, which is why its intervals allow for the doubt in the fit.
+# So we fit a model, and race at the site's real traffic. The answer is then only as good as the model,
+# and its intervals allow for the doubt in the fit.
 #
 # ## Exercises
 #

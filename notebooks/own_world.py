@@ -5,7 +5,7 @@
 #
 # A real news site has both troubles at once. [Its articles fade](decaying_model.ipynb), and
 # [its audience follows the clicks](evolving_model.ipynb): a popular match report brings more sports
-# fans tomorrow. Neither paper covers that, but one class describes it. Yours can follow the same path.
+# fans tomorrow. Neither paper covers that, but one class describes it.
 
 # %%
 from dataclasses import replace
@@ -143,8 +143,8 @@ nb.show(axes, "three-worlds", caption, alt="Four policies' regret in each of thr
 # %% [markdown]
 # ## Verdict
 #
-# Say that a policy *survives* the other paper's effect if adding it multiplies that share by less than
-# 1.5. Runs with the same number have the same peak rates, so the worlds are paired too.
+# A policy *survives* the other paper's effect if adding it multiplies that share by less than 1.5. Runs
+# with the same number have the same peak rates, so the worlds are paired too.
 #
 # A moving audience changes who comes, but not each visitor's best article. A policy that ignores types
 # may even look better for it, since

@@ -3,10 +3,9 @@
 #
 # *Could our checks have failed, and does the bound say anything?*
 #
-# Suppose that a student plots regret below [the bound of Theorem 1](theorem_proof.ipynb) and
-# declares the theorem confirmed. A referee replaces the algorithm with a coin, and the plot still
-# passes. This chapter plays that referee. It breaks the algorithm on purpose, finds where the bound
-# loses its grip, and reads the small print of the statement.
+# A student plots regret below [the bound of Theorem 1](theorem_proof.ipynb) and declares the theorem
+# confirmed. A referee replaces the algorithm with a coin, and the plot still passes. This chapter plays
+# that referee.
 
 # %%
 from functools import partial
@@ -42,16 +41,8 @@ p = nb.parameters(globals(), "theorem_checks", runs=(5, 20, 100))
 # In the paper's world no round can lose more than $\Delta = 0.15$ clicks. So in 100,000 rounds *every*
 # policy loses at most 15,000. Call $n\Delta$ the *trivial bound*.
 #
-# Theorem 1 says that with probability $1 - \delta$ the regret $R(n)$ of $n$ rounds is at most
-#
-# $$
-# B(n) = 2\,C(n, \delta/K) \sqrt{K n D (L^2 + 1) \log\left(1 + \frac{nL^2}{D}\right)}.
-# $$
-#
-# There are $K$ arms and $D = d + 1$ features, a constant and $d$ decay curves, whose vector is no
-# longer than $L$. The *multiplier* $C$
-# scales the policy's bonus, and includes a limit $S$ on the length of an arm's weights. Put in the
-# paper's 100 arms, and be generous with $S = 0.15$.
+# Compare that with the bound $B(n)$ of Theorem 1, for the paper's $K = 100$ arms and $d$ decay features.
+# Be generous, and take $S = 0.15$ as the limit on the length of an arm's weights.
 
 
 # %%
@@ -72,9 +63,8 @@ caption = "The theorem's bound as a multiple of the trivial one, and where that 
 nb.table("trivial-bound", rows, caption, corner="features d", settings=["delta"])
 
 # %% [markdown]
-# Wherever that multiple exceeds 1, even the worst policy is below the bound.
-# For which sizes does the theorem say more? We also draw the sharper *Jensen bound*, which we
-# derive below.
+# For which sizes does the theorem say more than the trivial bound? We also draw the sharper *Jensen
+# bound*, which we derive below.
 
 # %%
 horizons = [digit * 10**power for power in range(3, 11) for digit in (1, 3)]
@@ -107,10 +97,9 @@ nb.live(
 # %% [markdown]
 # ## Checks that can fail
 #
-# The *audits* of [the proof](theorem_proof.ipynb) test each lemma in every round, in a world whose
-# rates are exactly linear. The true algorithm must pass them all. Six sabotaged versions choose at
-# random, drop the bonus, shrink it, forget to invert the fit's matrix $A$, mistake the arms' ages or
-# skip updates.
+# The *audits* of [the proof](theorem_proof.ipynb) test each lemma in every round. The true algorithm must
+# pass them all. Six sabotaged versions choose at random, drop the bonus, shrink it, forget to invert the
+# fit's matrix $A$, mistake the arms' ages or skip updates.
 
 # %%
 world = proof.LinearWorld(horizon=p.n, arms=p.K, features=p.d)
@@ -196,8 +185,8 @@ nb.say(f"""
 #
 # :::{admonition} The two sharper bounds
 # :class: dropdown
-# In the proof, $\Delta_t$ is a round's regret and $w_t$ the squared width of the shown arm. Arm $i$ is
-# shown $N_i$ times and ends with the matrix $A_i$, and $\bar a = C(n, \delta/K)$.
+# As in the proof, $\Delta_t$ is a round's regret and $w_t$ the squared width of the shown arm. Arm $i$ is
+# shown $N_i$ times and ends with the matrix $A_i$, and the largest multiplier is $\bar a = C(n, \delta/K)$.
 #
 # First, a round's regret is also at most the largest gap $\Delta$. Let $\bar a_i$ be the largest
 # multiplier with which arm $i$ was shown, $u_i = \min(L^2, \Delta^2 / 4\bar a_i^2)$ and
@@ -313,9 +302,9 @@ nb.claim(
 #   that number is during arm $i$'s life. The union bound then spends $\delta \sum_i 1/k_i$, which is
 #   more than $\delta$ as soon as an arm arrives late.
 #
-# The last needs an argument, and $C$ has room to spare: the printed multiplier fails with probability
-# at most $\sum_i (\delta / 2k_i)^{D/2}$. If no arm leaves, the $j$-th to arrive has $k_j \ge j$, and
-# for $d \ge 2$ the sum converges however many arrive.
+# For the last, the multiplier $C$ has room to spare: as printed, it fails with probability at most
+# $\sum_i (\delta / 2k_i)^{D/2}$, where $D = d + 1$. If no arm leaves, the $j$-th to arrive has $k_j \ge j$,
+# and for $d \ge 2$ the sum converges however many arrive.
 #
 # :::{admonition} The room to spare, and the cases that it leaves open
 # :class: dropdown
@@ -331,9 +320,9 @@ nb.claim(
 # D \log\frac{1 + (t - t_i + 1) L^2}{\delta'} \ge G_t + 2 \log\frac{1}{(\delta'/2)^{D/2}}.
 # $$
 #
-# Now use {prf:ref}`lemma-self-normalised` and {prf:ref}`lemma-ellipsoid`
-# with $(\delta'/2)^{D/2}$ in place of $\delta'$. The multiplier
-# $C(\cdot, \delta')$ really fails with at most that probability. Put $\delta' = \delta/k_i$ and add.
+# Now use {prf:ref}`lemma-self-normalised` and {prf:ref}`lemma-ellipsoid` with $(\delta'/2)^{D/2}$ in place
+# of $\delta'$: the multiplier $C(\cdot, \delta')$ fails with at most that probability. Put
+# $\delta' = \delta/k_i$ and add.
 #
 # If no arm leaves, the sum is at most $(\delta/2)^{D/2} \sum_{j \ge 1} j^{-D/2}$.
 # Whatever $\delta$ is, that is
@@ -373,9 +362,6 @@ nb.claim(
     caveat="The other cases are open; a slightly larger multiplier and bound cover them with 1 − δ.",
     settings=[],
 )
-
-# %% [markdown]
-# For the referee, we also audit each reading of the multiplier.
 
 # %% tags=["referee"]
 readings = {
@@ -439,9 +425,9 @@ caption = "How far the articles are from linear, and what that adds to the bound
 nb.table("misspecification", rows, caption, corner="features d", settings=["delta"])
 
 # %% [markdown]
-# The experiment departs in a second way: it tunes the multiplier, as $c\sqrt{\log t}$. We race
-# $c = 0.1$, the usual winner of [the grid](decaying_experiment.ipynb), against the theorem's formula.
-# That gets $S = 0.15$ and no allowance for $\varepsilon$: a proved multiplier would be larger still.
+# The experiment also tunes the multiplier, as $c\sqrt{\log t}$. We race $c = 0.1$, the usual winner of
+# [the grid](decaying_experiment.ipynb), against the theorem's formula. That gets $S = 0.15$ and no
+# allowance for $\varepsilon$: a proved multiplier would be larger still.
 
 # %%
 news = db.NewsWorld(horizon=p.by_profile(10**5, 300_000, 10**6))

@@ -4,10 +4,8 @@
 # *What can be promised in the paper's own experiment?*
 #
 # Theorem 1 promises nothing there: [its bound exceeds the trivial one](theorem_checks.ipynb), and
-# the articles' rates are not linear in the features. So we give up the features, and keep only the
-# fact that articles fade. If an article drew few clicks in its last thousand showings, its rate was
-# low then and cannot be higher now. That puts a *ceiling* on each rate, and so on what the best
-# article could have earned.
+# the articles' rates are not linear in the features. So we keep only the fact that articles fade. If an
+# article's rate was low, it cannot be higher now, which puts a *ceiling* on what it could have earned.
 #
 # Two results follow. A *certificate* bounds the regret of any policy after a run, from its clicks
 # alone. And a *guard*, which keeps a policy to the arms with the highest ceilings, gives a bound
@@ -121,10 +119,9 @@ at_random = certified(still, "random", small, TRIALS)
 #
 # The policy decides when to show an arm by looking at earlier clicks, and the rate moves meanwhile.
 # So a block's clicks are not binomial. But one exponential moment is known exactly. For a click $r$
-# of rate $m$ and any $\lambda > 0$,
+# of rate $m$ and any $\lambda > 0$, we have $\mathbb E\, e^{-\lambda r} = e^{-\psi(m)}$, where
 #
 # $$
-# \mathbb E\, e^{-\lambda r} = e^{-\psi(m)}, \quad\text{where}\quad
 # \psi(m) = -\log\big(1 - m + m e^{-\lambda}\big).
 # $$
 #
@@ -215,9 +212,8 @@ check(
 # %% [markdown]
 # ## Step 2: a certificate for any policy
 #
-# The ceilings bound what the best arms could have earned. It remains to bound from below what the
-# shown arms were worth. Write $C = \sum_t r_t$ for the clicks, and call
-# $Z = \sqrt{\frac n2 \log(2/\delta)}$ the allowance for luck.
+# It remains to bound from below what the shown arms were worth. Write $C = \sum_t r_t$ for the clicks, and
+# call $Z = \sqrt{\frac n2 \log(2/\delta)}$ the allowance for luck.
 #
 # :::{prf:lemma} Luck
 # :label: lemma-luck
@@ -252,7 +248,7 @@ check(f"Of {TRIALS} runs, the number luckier than Z", true, "no allowance for lu
 # first sum is then at most $\sum_t U^*_t$, and the second at least $C - Z$. ∎
 # :::
 #
-# No true rate appears in the certificate. A site could work it out from its own log, provided that
+# No true rate appears in the certificate, so a site could work it out from its own log, provided that
 # it fixed $n$, $K$, $p$ and $\delta$ beforehand.
 
 # %%
@@ -339,10 +335,10 @@ check("At the best h, the largest ratio of left to right", true, "first blocks f
 # :::{prf:theorem} The guarded bound
 # :label: guarded-theorem
 # :nonumber:
-# For any policy with a guard of $\varepsilon$, on every run,
+# For any policy with a guard of $\varepsilon$, on every run, $\mathrm{Cert}$ is at most
 #
 # $$
-# \mathrm{Cert} \le G = \min_h \big[\, n w_h + K h\,(p - w_h) \big] + Z + n\varepsilon.
+# G = \min_h \big[\, n w_h + K h\,(p - w_h) \big] + Z + n\varepsilon.
 # $$
 #
 # So with probability at least $1 - \delta$ its regret is at most $G$.
@@ -369,16 +365,13 @@ check("The largest ratio of Cert to G", true, "no guard", broken)
 # %% [markdown]
 # A true version above its limit would have stopped this notebook. Is every sabotaged one above it?
 
+# %% tags=["referee"]
+caption = "Each check's value as proved, its limit, and its value when sabotaged."
+nb.table("sabotage", checks, caption, corner="sabotage", settings=["delta"])
+
 # %%
 caught = {k: row["sabotaged"] > row["limit"] + proof.ROUNDING for k, row in checks.items()}
 missed = nb.if_any([f"*{fault}*" for fault in caught if not caught[fault]], "They miss {}.")
-nb.table(
-    "sabotage",
-    checks,
-    "Each check's value as proved, its limit, and its value when sabotaged.",
-    corner="sabotage",
-    settings=["delta"],
-)
 nb.claim(
     "guarantee-checks-can-fail",
     "This report",
@@ -393,8 +386,7 @@ nb.claim(
 # %% [markdown]
 # ## Does it bite?
 #
-# Back to the news world. No policy can lose more than the *trivial bound* $np$. How do $G$ and
-# Theorem 1 compare with that?
+# Back in the news world, no policy can lose more than the *trivial bound* $np$.
 
 # %%
 promise = decaying.Guarantee(n=p.horizon, arms=p.arms, max_ctr=p.max_ctr, delta=p.delta)
@@ -469,8 +461,8 @@ nb.live(
 #
 # A tight guard makes the policy show every arm until its ceiling has come down, even when the
 # fitted curve gave up on it long before. A loose one leaves Decaying-UCB free, and promises less.
-# A guard of 1 bars nothing. But a site that wants no guarantee would also tune $c$, the features and
-# the clock, [as we do later](decaying_stress.ipynb#a-fair-race). The fair price is against that policy.
+# A site that wants no guarantee would drop the guard and [tune](decaying_stress.ipynb#a-fair-race) $c$, the
+# features and the clock, so the fair price is against that policy.
 
 # %%
 free = behind(1, p.horizon)
@@ -490,9 +482,6 @@ caption = (
     f"Decaying-UCB behind each guard, in clicks, for n = {p.horizon:,}. Tuning chose `{best}`."
 )
 nb.table("guards", rows, caption, corner="guard ε", formats={"÷ tuned": ".1f"})
-
-# %% [markdown]
-# With a guard or without, the certificate should cover the regret.
 
 # %%
 every_run = [*free, *(run for each in played.values() for run in each)]
@@ -524,9 +513,9 @@ nb.say(f"""
 """)
 
 # %% [markdown]
-# **Rates that rise.** Nothing here covers articles that take time to catch on, or
-# [real curves](decaying_real.ipynb). Nor does it cover a daily cycle, where rates rise every morning:
-# such a site can use neither the guard nor the certificate. Exercise 2 shows what goes wrong.
+# **Rates that rise.** Nothing here covers articles that take time to catch on,
+# [real curves](decaying_real.ipynb), or a daily cycle, where rates rise every morning. Exercise 2 shows
+# what goes wrong.
 #
 # **Sharpening the linear proof.** Could more care have saved Theorem 1? For the referee, we try four
 # changes. Even together they leave it above $G$ at the paper's sizes, and it still needs linear rates.
@@ -569,7 +558,6 @@ def by_search(showings, ridge):
     return np.linalg.slogdet(A).logabsdet
 
 
-# %% tags=["referee"]
 def sharpened(n, noise, log_det, ridge=1):
     beta = noise * np.sqrt(log_det(n, ridge) + 2 * np.log(K / p.delta)) + np.sqrt(ridge) * P
     return 2 * beta * np.sqrt(n * K * log_det(n / K, ridge)) / (n * P)
@@ -591,14 +579,13 @@ nb.table("sharpening", rows, caption, corner="horizon", formats=".2f", settings=
 # %% [markdown]
 # ## Verdict
 #
-# The bound bites if Random fails to meet it. We judge by Random's mean, and also count its single runs,
-# since a run with little at stake may come in under the bound.
+# We judge by Random's mean regret, and also count its single runs, since a run with little at stake may
+# come in under the bound.
 
 # %%
 G, coin = promise.bound(), nb.stats.mean(random[p.horizon])
 side = nb.by_side(coin, "more than", "less than", "too close to tell from", of=G)
 lucky = nb.some(random[p.horizon] <= G, "run")
-price = nb.stats.difference([run.regret for run in played[p.horizon, 0]], tuned["tuned"]["regret"])
 result = f"""If click rates never rise and have a known limit, the tightest guard caps any policy's
     regret in {nb.count(p.horizon, "round")} at {nb.count(round(G), "click")}, with probability
     {1 - p.delta:.10g}. That is {side} what Random loses on average; Random stays within it in {lucky}."""
@@ -612,10 +599,9 @@ nb.claim(
     comparisons={"Random's regret": nb.above(coin, G)},
     caveat="The bound is for a guarded policy, and not for the paper's tuned one.",
 )
-effect = nb.by_side(price, "lowers", "raises", "does not measurably change")
 factor = nb.stats.ratio([run.regret for run in played[p.horizon, 0]], tuned["tuned"]["regret"])
-brief = f"""{result} In practice the guard {effect} the regret of tuned Decaying-UCB, with a factor of
-    {factor:.1f} in {nb.sample_size(factor)}."""
+brief = f"""{result} Behind that guard, Decaying-UCB has {factor:.1f} times the regret of a tuned one
+    with no guard ({nb.sample_size(factor)})."""
 nb.in_brief(brief, headline="Can a guarantee rule out random play?", about="bound-below-random")
 
 # %% [markdown]

@@ -51,12 +51,10 @@ nb.table("pencil", losses, "Two bonuses for each showing, added up.", corner="N"
 #
 # ## The statement
 #
-# Arm $i$ arrives in round $t_i$. In round $t$ it has the features $x_{i,t}$, a constant and $d$ decay
-# curves. Its weights $\theta_i$ are unknown. The policy shows arm $I_t$ and gets the reward $r_t$. The
-# *regret* $R(n)$ adds up the best rate less the shown one over $n$ rounds.
-# There are $D = d + 1$ features, and $K$ arms ever appear. For
-# a positive definite matrix $M$, write $\lVert x \rVert_M = \sqrt{x^\top M x}$. Logarithms are
-# natural. We assume:
+# The notation is [the model's](decaying_model.ipynb). Arm $i$ arrives in round $t_i$, has unknown weights
+# $\theta_i$, and in round $t$ has $D = d + 1$ features $x_{i,t}$: a constant and $d$ decay curves. The
+# policy shows arm $I_t$ and gets the reward $r_t$, and $K$ arms ever appear. For a positive definite matrix
+# $M$, write $\lVert x \rVert_M = \sqrt{x^\top M x}$. Logarithms are natural. We assume:
 #
 # 1. Rewards lie in $[0, 1]$. Given the past and the choice $I_t = i$, the mean of $r_t$ is exactly
 #    the *rate* $\mu_{i,t} = x_{i,t}^\top \theta_i$.
@@ -72,7 +70,7 @@ nb.table("pencil", losses, "Two bonuses for each showing, added up.", corner="N"
 # $$
 #
 # If the algorithm gives arm $i$ in round $t$ the multiplier $C(t - t_i + 1, \delta/K)$, then with
-# probability at least $1 - \delta$,
+# probability at least $1 - \delta$ its regret in $n$ rounds is
 #
 # $$
 # R(n) \le B(n) = 2\,C(n, \delta/K) \sqrt{K n D (L^2 + 1) \log\left(1 + \frac{nL^2}{D}\right)}.
@@ -83,9 +81,8 @@ nb.table("pencil", losses, "Two bonuses for each showing, added up.", corner="N"
 # from the printed ones, and [the next chapter](theorem_checks.ipynb) says when that matters. The
 # method is that of {cite:t}`abbasi2011` for a single linear bandit, applied arm by arm.
 #
-# Until {prf:ref}`lemma-union` we follow one arm and drop its index.
-# Just before round $t$ it has been shown $N_t$
-# times. With sums over the earlier rounds $s$ in which it was shown, its *ridge* fit is
+# Until {prf:ref}`lemma-union` we follow one arm and drop its subscript. Just before round $t$ it has been
+# shown $N_t$ times. With sums over those rounds $s$, its *ridge* fit is
 #
 # $$
 # A_t = I + \sum_s x_s x_s^\top, \qquad
@@ -159,8 +156,7 @@ check("noise", "The summed noise", "a limit that it should pass at most once in 
 # $$
 # :::
 #
-# The noise in any one direction gives a supermartingale. We cannot know the worst direction in
-# advance, so the proof averages over them all.
+# The noise in any one direction gives a supermartingale, and the proof averages over all directions.
 #
 # :::{admonition} Proof
 # :class: dropdown
@@ -415,9 +411,8 @@ nb.say(f"""
 """)
 
 # %% [markdown]
-# No policy at all can lose more than $n$ clicks, so meeting a bound above $n$ shows nothing.
-# [The next chapter](theorem_checks.ipynb) asks when the bound says more. For the referee, SymPy redoes
-# the algebra.
+# No policy can lose more than $n$ clicks, so a bound above $n$ shows nothing.
+# [The next chapter](theorem_checks.ipynb) asks when it says more. For the referee, SymPy redoes the algebra.
 
 # %% tags=["referee"]
 u, mu, v = sp.symbols("u mu v", real=True)
