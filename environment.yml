@@ -46,6 +46,7 @@ dependencies:
   - sympy
   - tqdm
   - vl-convert-python>=1.8,<2
+  - websocket-client
   - xopen
   - pip
   - pip:

@@ -511,7 +511,9 @@ playground = nb.playground(
 
 # %% tags=["solution"]
 nb.say("""
-    A newcomer's index is all bonus. With $c = 0.1$ that is small beside these click rates, so a good
-    article may go untried until it has faded. Raise $c$. We chose the value below on other seeds.
+    A newcomer's index is all bonus, so with a small bonus a good article may go untried until it has
+    faded. There are two ways to enlarge it: raise $c$, and let `a` read the round $t$ in place of
+    the article's age. We chose the values below on other seeds.
 """)
-playground.mark("decaying-ucb:features=3,c=0.25", "Decaying-UCB with c = 0.25")
+playground.mark("decaying-ucb:c=0.25", "The cell with c = 0.25")
+playground.mark("decaying-ucb:c=0.2,clock=global", "The cell with c = 0.2 and the round")

@@ -10,6 +10,7 @@ import browser
 import pandas as pd
 import pytest
 from playgrounds import PATIENCE, TWINS, Controls, built_regrets, require, stored
+from websocket import create_connection
 
 from driftbandits.cli import main
 
@@ -113,32 +114,47 @@ def test_the_other_cells_give_the_build_s_regrets(page, site, chapter):
 
 
 @pytest.mark.slow
-def test_the_page_marks_the_challenge(page, site):
+def test_the_page_marks_the_challenge_as_the_solution_does(page, site):
     controls = Controls(page, site / "decaying_model.html")
     controls.root.get_by_label("Challenge").check()
-    controls.run(controls.editor.input_value().replace("c=0.1", "c=0.25"))
-    assert controls.part("status").inner_text() == "Challenge met. Your class beats UCB."
+    source = controls.editor.input_value().replace("c=0.1", "c=0.2")
+    controls.run(source.replace("np.log(t - self.t_i[i] + 1)", "np.log(t)"))
+    verdict = controls.part("status").inner_text()
+    mean = " ".join(controls.root.locator("tbody td").nth(2).inner_text().split())
+    solution = page.locator(".tag_solution").last.text_content()
+    assert verdict.replace("Your class", "The cell with c = 0.2 and the round") in solution
+    assert f"Its regret is {mean}" in solution
 
 
-DRIVER = """<script>addEventListener("load", () => {
+RUN = """new Promise((resolve) => {
   const root = document.querySelector(".playground");
   root.querySelector("[name=run]").click();
-  const stop = root.querySelector("[name=stop]");
-  setInterval(() => stop.disabled && dump(`DONE ${root.dataset.regrets}\\n`), 500);
-});</script>"""
+  setInterval(() => root.querySelector("[name=stop]").disabled && resolve(root.dataset.regrets), 200);
+})"""
 
 
 @pytest.mark.slow
 def test_firefox_gives_the_build_s_regrets(site, tmp_path):
-    """Playwright cannot drive a plain Firefox, so the page presses Run itself and prints the result."""
+    """Playwright cannot drive a plain Firefox, so this speaks WebDriver BiDi to it."""
     require(firefox := shutil.which("firefox-esr") or shutil.which("firefox"), "no Firefox")
     require((site / "_static/python.js").is_file(), "the playgrounds' Python could not be fetched")
-    shutil.copytree(site / "_static", tmp_path / "_static")
-    path = tmp_path / "page.html"
-    path.write_text((site / "evolving_model.html").read_text("utf-8") + DRIVER, "utf-8")
-    (tmp_path / "user.js").write_text('user_pref("browser.dom.window.dump.enabled", true);')
-    command = ["timeout", str(PATIENCE / 1000), firefox, "--headless", "--offline", "--profile"]
-    with subprocess.Popen([*command, tmp_path, path], stdout=subprocess.PIPE, text=True) as running:
-        said = next((line for line in running.stdout if line.startswith("DONE")), "DONE null")
-        running.terminate()
-    assert json.loads(said.removeprefix("DONE")) == built_regrets("evolving_model")
+
+    def ask(method, **params):
+        socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+        return json.loads(socket.recv())["result"]
+
+    command = [firefox, "--headless", "--remote-debugging-port=0", "--profile", tmp_path]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+        try:
+            address = next(
+                line.split()[-1] for line in running.stderr if "listening on ws:" in line
+            )
+            socket = create_connection(f"{address}/session", PATIENCE / 1000, suppress_origin=True)
+            ask("session.new", capabilities={})
+            tab = {"context": ask("browsingContext.create", type="tab")["context"]}
+            url = (site / "evolving_model.html").as_uri()
+            ask("browsingContext.navigate", url=url, wait="complete", **tab)
+            found = ask("script.evaluate", expression=RUN, target=tab, awaitPromise=True)
+        finally:
+            running.terminate()
+    assert json.loads(found["result"]["value"]) == built_regrets("evolving_model")

@@ -114,8 +114,9 @@ class Playground:
         label = label or getattr(policy, "__name__", str(policy))
         label += " (yours)" * (label in rivals)
         race = _played((world, {label: policy, **rivals}), self.runs, self.seed, True)
-        regrets = listed(f"{race.mean(k)} for {race.name(k, verbatim)}" for k in race)
-        say(f"{mark(race, label)[1]} Over {sample_size(race)}, the regret is {regrets}.")
+        theirs = listed(f"{race.mean(k)} for {race.name(k, verbatim)}" for k in rivals)
+        regrets = f"Its regret is {race.mean(label)}, against {theirs} ({sample_size(race)})."
+        say(f"{mark(race, label)[1]} {regrets}")
 
 
 def playground(

@@ -54,9 +54,7 @@ def _name_of_policy(module: ModuleType) -> str:
         raise InputError(NO_POLICY)
     if len(found) > 1:
         listed = ", ".join(sorted(cls.__name__ for cls in found))
-        raise InputError(
-            f"has several policies ({listed}); name one in __all__"
-        )
+        raise InputError(f"has several policies ({listed}); name one in __all__")
     return able[found.pop()]
 
 
