@@ -191,7 +191,8 @@ nb.claim(
     "Paper 1",
     "With heavy traffic, Decaying-UCB beats other algorithms.",
     test=f"""With its better clock it beats the strongest tuned rival in the paper's world, at
-    {nb.listed(busy)}. A loss in any of our other worlds is a caveat.""",
+    {nb.listed(busy)}. Gamma-Poisson is our variant of that model. A loss in any of our other
+    worlds is a caveat.""",
     evidence=" ".join(at),
     shown_in=["against-forgetting", "eight-worlds"],
     comparisons={n: nb.below(overall.ratios[name][STRONGEST], 1) for n, name in busy.items()},
@@ -231,8 +232,8 @@ nb.claim(
     "shared-decay-not-enough",
     "Paper 1",
     "One decay factor for all articles is not enough.",
-    test=f"""With its better clock, Decaying-UCB beats tuned Gamma-Poisson, which has one shared curve,
-    in the paper's world at {nb.listed(busy)}.""",
+    test=f"""With its better clock, Decaying-UCB beats our tuned variant of Gamma-Poisson, which has one
+    shared curve, in the paper's world at {nb.listed(busy)}.""",
     evidence=f"{' '.join(at)} If Gamma-Poisson cannot forget, the ratios are {unaided}.",
     shown_in="shared-curve",
     comparisons={n: nb.below(shared[name]["Gamma-Poisson"], 1) for n, name in busy.items()},

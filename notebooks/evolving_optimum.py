@@ -266,7 +266,7 @@ if worlds:
     nb.claim(
         "early-mistakes-last",
         "Paper 2",
-        "Wrong decisions at the start are hard to recover from.",
+        "An early mistake does lasting harm.",
         test="""After the most lasting of three mistakes of √n rounds, even the optimum loses over half
         as many clicks again, and repairing the audience takes over twice as long as with steady steps.""",
         evidence=f"""Showing {worst} the worst arm for {nb.count(k, "round")} loses

@@ -236,8 +236,8 @@ ceiling = gap * theory.visit_bounds(world, 1)[1]  # at every horizon
 
 # %% tags=["hide-input"]
 forgiven = f"""Show the keener type the wrong arm for ever, and it leaves. With steps of δ/√t, expected regret
-    is proved never to pass {ceiling:,.0f} clicks, though a run needs {ceiling / gap:,.0f} rounds to be
-    able to lose that many. In {sample}, Oracle's lead over that policy is {behind} clicks."""
+    is proved never to pass {ceiling:,.0f} clicks, a cap that says something beyond
+    {ceiling / gap:,.0f} rounds. In {sample}, Oracle's lead over that policy is {behind} clicks."""
 nb.claim(
     "mistake-forgiven",
     "This report",

@@ -38,6 +38,16 @@ def test_the_verdicts_are_the_build_s_and_lead_to_their_claims(site):
     assert all(f'href="{href}"' in scorecard for href in verdicts)
 
 
+def test_a_verdict_that_hangs_on_the_seed_says_so(site):
+    page = BeautifulSoup((site / "index.html").read_text("utf-8"), "html.parser")
+    said = {
+        each.select_one("a:has(.verdict)")["href"]: "other seeds" in each.text
+        for each in page.select(".paper li")
+    }
+    assert said["evolving_experiments.html#claim-rbae-beats-rivals"]
+    assert not said["theorem_proof.html#claim-regret-bound"]
+
+
 def test_a_changed_verdict_and_a_missing_chapter_show():
     notebook = stored("decaying_experiment")
     for claim in notes.details(notebook, "claim"):

@@ -49,11 +49,12 @@ def _agree(now: dict[str, Any], stored: dict[str, Any]) -> bool:
     )
 
 
-def across_seeds(claim: Entry) -> str:
+def across_seeds(claim: Entry, if_split: bool = False) -> str:
     """How many other seeds share this verdict, or "" unless the stored count is about this claim.
 
     It is so if the claim has the test, sample sizes and estimates of a stored build. That rules
     out every change of settings, sizes or code that matters, with no list of them to keep.
+    With `if_split` it is "" too where all agree.
     """
     builds, now = load().get(claim.id, []), _summary(claim)
     this = next((build for build in builds if _agree(now, build)), None)
@@ -61,6 +62,8 @@ def across_seeds(claim: Entry) -> str:
         return ""
     others = [build for build in builds if build["seed"] in SEEDS and build is not this]
     same = sum(build["outcome"] == claim.outcome for build in others)
+    if if_split and same == len(others):
+        return ""
     count = f"{same or 'none'} of {len(others)} other seeds"
     if this["profile"] == "quick":
         return f"The standard profile gives this verdict on {count}."

@@ -1,6 +1,7 @@
 """One look for every figure, and one colour and line style for each policy."""
 
 import itertools
+import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -89,7 +90,8 @@ def _folded(text: str, width: int) -> str:
     """A mark that does not fit gets a line of its own."""
     if len(text) > width and text.endswith(type_blind.MARK):
         return f"{_folded(text.removesuffix(type_blind.MARK), width)}\n{type_blind.MARK.strip()}"
-    return textwrap.fill(text, width, break_on_hyphens=False)
+    spaced = re.sub(r",(?=[a-zA-Z])", ", ", text) if len(text) > width else text  # as in c=1,d=2
+    return textwrap.fill(spaced, width, break_on_hyphens=False)
 
 
 def reserve_looks(labels: Sequence[str]) -> None:

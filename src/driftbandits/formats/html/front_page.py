@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from driftbandits.edition.chapter import Chapter
+from driftbandits.edition.claims_file import entries
 from driftbandits.edition.records import Claim, Exhibit, Finding
+from driftbandits.edition.seeds import across_seeds
 from driftbandits.records.verdicts import WORDING
 
 # Each paper's main claims in a newcomer's words. Only the verdict beside one states a result.
@@ -57,6 +59,10 @@ class FrontPage:
         """How many of the papers' claims have each outcome and verdict, the best first."""
         counts = Counter((claim.outcome, claim.verdict) for claim in self.claims(*MAIN_CLAIMS))
         return sorted(counts.items(), key=lambda each: list(WORDING["paper"]).index(each[0][0]))
+
+    def split(self) -> dict[str, str]:
+        """By claim, a sentence on the other seeds where some of them give another verdict."""
+        return {x.id: across_seeds(x, if_split=True) for c in self.chapters for x in entries(c)}
 
     def headlines(self, role: str) -> list[Exhibit]:
         return [x for c in self.chapters for x in c.exhibits if x.headline and x.role == role]
