@@ -297,7 +297,7 @@ nb.show(ax, "feature-stack", caption, alt=alt, settings=[])
 # The paper's experiments call this Decaying-UCB, or Decaying-UCB-$d$ with $d$ features, and so do we.
 # The *multiplier* $a$ sets how much the policy explores. The experiments use
 # $a(t) = c\sqrt{\log t}$ with a tuned $c$; [the theorem](theorem_proof.ipynb) asks for more. Here
-# is {prf:ref}`the algorithm <algorithm-time-decaying>` line for line.
+# is {prf:ref}`the algorithm <algorithm-time-decaying>` line for line; the comments have the paper's numbers.
 
 
 # %%

@@ -182,8 +182,11 @@ nb.in_brief(f"""
 # edit [`Recent`](#the-idea). Its Save button gives you the class as a file.
 
 # %%
-races = {"news": (news.world, rivals), "restaurants": (dining.world, learners)}
-races = {name: (world, field | {"Recent": FastRecent}) for name, (world, field) in races.items()}
+others = {k: rivals[k] for k in rivals if k != "Exp3.S"}  # which plays a short day as Random does
+races = {
+    "news": (news.world, others | {"Recent": FastRecent}),
+    "restaurants": (dining.world, learners | {"Recent": FastRecent}),
+}
 nb.playground(Recent, races, vary={"horizon": [5000, 20_000]}, full_runs=p.runs, seed=p.seed)
 # %% [markdown]
 # To put your own class in these tables, save it in a file and name it. `driftbandits init` writes one to

@@ -52,7 +52,7 @@ def drawers(page):
 def traps(page):
     """Tab and Shift+Tab must leave every control in the article."""
     page.wait_for_function(DRAWN)
-    for control in page.locator("article :is(input, select, textarea):visible:enabled").all():
+    for control in page.locator("article :is(input, select, textarea):visible").all():
         for key in "Tab", "Shift+Tab":
             control.press(key)
             if has_focus(control):

@@ -12,7 +12,7 @@ from playgrounds import CHAPTERS, TWINS, built_regrets, stored
 import driftbandits as db
 from driftbandits import notebook as nb
 from driftbandits.cli import main
-from driftbandits.playground.attempt import attempt
+from driftbandits.playground.attempt import standings
 from driftbandits.playground.heat import Heat
 
 RBAE, ENTRIES = stored("evolving_model")
@@ -36,7 +36,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def steps(entry, source, name="Mine", file=RBAE.file):
-    return map(json.loads, attempt(entry["heat"], source, file, name))
+    return map(json.loads, standings(entry["heat"], source, file, name))
 
 
 def test_the_table_fills_run_by_run_and_judges_only_at_the_end():
@@ -50,7 +50,7 @@ def test_the_table_fills_run_by_run_and_judges_only_at_the_end():
     assert rows["Mine (yours)"][0] == str(race.mean("Mine")) and not last["mark"]
     for rival in "REC", "Thompson":
         lead = race.difference(rival, "Mine")
-        assert rows[rival] == [str(race.mean(rival)), str(lead), "loses to it"]
+        assert rows[rival] == [str(race.mean(rival)), str(lead), "yours loses to it"]
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
@@ -77,6 +77,7 @@ def test_nothing_outlasts_a_run():
         (CLASS.format("return 1 // (t - 7) * 0"), "line 3: def choose"),
         (CLASS.format("return 5"), "line 3: def choose"),
         (CLASS.format("return (0"), "line 3: def choose"),
+        (CLASS.format("return 0").replace("choose(self, ", "choose("), "line 3: def choose"),
         ("import nowhere\n" + CLASS.format("return 0"), "line 1: import nowhere"),
     ],
 )
@@ -84,6 +85,12 @@ def test_an_error_has_the_command_s_words_and_the_reader_s_line(source, line, ca
     (step,) = steps(SHORT, source)
     said = refusal(capsys, "run", "evolving", "--jobs", 1, "--policy", f"{RBAE.file}:Mine")
     assert said == f"driftbandits: {step['error']}\n" and f"{RBAE.file}, {line}" in said
+
+
+@pytest.mark.parametrize(("source", "name"), [(RBAE.source + "class B: pass", "B"), ("x = 1", "")])
+def test_the_reader_is_told_which_class_was_taken(source, name):
+    (step,) = steps(SHORT, source, name)
+    assert step["error"].endswith("The last class in the editor is the policy.")
 
 
 @pytest.mark.parametrize(
@@ -115,8 +122,8 @@ def test_a_notebook_marks_the_challenge_too(capsys):
 @pytest.mark.parametrize("entry", [SHORT, CHALLENGE], ids=["race", "challenge"])
 def test_the_command_repeats_the_page_s_runs(entry):
     first = next(steps(entry, THOMPSON))["regrets"]
-    Path("entries").mkdir()
-    Path("entries", RBAE.file).write_text(THOMPSON)
+    Path("contest_my_rbae").mkdir()
+    Path("contest_my_rbae", RBAE.file).write_text(THOMPSON)
     command = entry["command"].rpartition("&& ")[2].replace(".py:", ".py:Mine")
     horizon = Heat.model_validate_json(entry["heat"]).law.horizon
     smaller = ["--runs", "1", "--horizon", str(horizon), "--csv", "runs.csv"]

@@ -51,9 +51,22 @@ def test_a_class_from_no_cell_is_refused():
         standing_alone("Mine", ["from elsewhere import Mine"])
 
 
-def test_such_a_class_loses_its_playground_and_stops_nothing(monkeypatch, capsys):
-    monkeypatch.setattr(editing, "cells_run", lambda: [START, "class int:\n    f = scipy.special"])
+LAST = """class Last:
+    def __init__(self, setting): pass
+    def choose(self, t, user_type, arms, rng): return {}
+    def update(self, t, user_type, arm, reward): pass
+"""
+
+
+@pytest.mark.parametrize(
+    ("arm", "words"),
+    [("int(scipy.__name__ > '')", "import scipy"), ("ARM[0]", "plays otherwise alone")],
+)
+def test_such_a_class_loses_its_playground_and_stops_nothing(arm, words, monkeypatch, capsys):
+    cells, names = [START, "ARM = [0]\nARM[0] = 1", LAST.format(arm)], {"__name__": "__main__"}
+    exec("\n".join(cells), names)
+    monkeypatch.setattr(editing, "cells_run", lambda: cells)
     race = EvolvingWorld(horizon=100), {"BE": "be"}
-    editing.playground(int, {"any": race}, challenge=race, runs=2).mark("be")
+    editing.playground(names["Last"], {"any": race}, challenge=race, runs=2).mark("be")
     said = capsys.readouterr().out
-    assert "no playground here" in said and "import scipy" in said and "Not yet" in said
+    assert "no playground here" in said and words in said and "Not yet" in said

@@ -17,6 +17,10 @@ from driftbandits.cli import main
 RBAE, ENTRIES = stored("evolving_model")
 SHORT = 2  # the entry with 1,000 rounds
 FIXED = "\n\nclass Fixed(RBAE):\n    def choose(self, t, u, arms, rng):\n        {}\n"
+MEDDLING = """import io, sys, numpy
+from driftbandits.evolving.audience import Audience
+numpy.log, sys.stdout, Audience.visitor = numpy.log2, io.StringIO(), lambda *_: 0
+"""
 BOTH = RBAE.source + "\n\nclass Other(RBAE):\n    pass\n" + FIXED.format("self.A = []; return 0")
 
 
@@ -41,6 +45,11 @@ def test_the_cell_gives_the_build_s_regrets_and_faults_end_nothing_but_the_attem
     assert re.search(r"RBAE \(yours\)\s+30\s", controls.root.locator("table").inner_text())
     assert controls.part("chart .mark-line path").count() == 5
     assert not browser.faults_now(page)
+
+    controls.editor.fill(MEDDLING + RBAE.source)
+    assert controls.part("stale").is_visible()
+    assert controls.run() != built_regrets("evolving_model", SHORT)
+    assert controls.run(RBAE.source) == built_regrets("evolving_model", SHORT)
 
     controls.run(RBAE.source + FIXED.format("print('<b>$x$</b>', end=''); return 1 / 0"))
     line = len(RBAE.source.splitlines()) + 5
@@ -72,6 +81,7 @@ def test_the_editor_by_keyboard_after_a_reload_and_on_paper(page, site):
     page.reload()
     assert controls.editor.input_value() == edited
     assert controls.part("command").inner_text().endswith("--policy my_rbae.py:A")
+    controls.press("Reset")
     controls.press("Reset")
     assert controls.editor.input_value() == RBAE.source
     controls.editor.press("Control+z")

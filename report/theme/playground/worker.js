@@ -43,6 +43,7 @@ async function boot(files) {
 /** Begin an attempt if one is given, and play one run. */
 function play(given) {
   if (given) {
+    progress?.close(); // which undoes what the last attempt did
     progress?.destroy();
     progress = attempt(given.heat, given.source, given.file, given.name);
     room = MOST_PRINTED;

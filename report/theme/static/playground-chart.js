@@ -11,7 +11,7 @@ window.RegretChart = class {
   async begin(names, rivals) {
     const looks = [{ colour: "#222222", dashes: [1, 0], width: 4.5 }, ...rivals.map((look) => ({ ...look, width: 2 }))];
     const byPolicy = (part) => ({ field: "policy", type: "ordinal", title: null, scale: { domain: names, range: looks.map((look) => look[part]) } });
-    const y = (field) => ({ field, type: "quantitative", title: "regret", stack: null });
+    const y = (field) => ({ field, type: "quantitative", title: "regret (your interval is shaded)", stack: null, scale: { domainMax: { expr: "top" } } });
     const text = { labelFontSize: 12, titleFontSize: 13, titleFontWeight: "normal" };
     const spec = {
       width: this.box.clientWidth,
@@ -19,6 +19,7 @@ window.RegretChart = class {
       autosize: { type: "fit-x", contains: "padding" },
       padding: 10,
       data: { name: "curves", values: [{ policy: names[0], round: 0, regret: 0, low: 0, high: 0 }] },
+      params: [{ name: "top", value: 1 }],
       encoding: { x: { field: "round", type: "quantitative", axis: { tickCount: 5 } } },
       layer: [
         {
@@ -32,7 +33,7 @@ window.RegretChart = class {
         },
       ],
       config: {
-        mark: { aria: false },
+        mark: { aria: false, clip: true },
         axis: { ...text, gridColor: "#e4e4e4", ticks: false, labelPadding: 6 },
         legend: { ...text, orient: "top", columns: this.box.clientWidth < 560 ? 2 : 4, symbolSize: 500 },
       },
@@ -45,6 +46,9 @@ window.RegretChart = class {
 
   draw(curve) {
     const own = curve.map(([round, regret, low, high]) => ({ policy: this.names[0], round, regret, low, high }));
-    return this.#view.data("curves", [...own, ...this.rivals]).resize().runAsync();
+    const points = [...own, ...this.rivals];
+    // The axis follows the means, since the interval of a few runs can be many times as high.
+    const top = 1.15 * Math.max(1, ...points.map((point) => point.regret));
+    return this.#view.signal("top", top).data("curves", points).resize().runAsync();
   }
 };

@@ -22,6 +22,7 @@
     const [lines, text] = box.children;
     // Through the browser's own editing, so that Undo works.
     const type = (words) => document.execCommand("insertText", false, words) || text.setRangeText(words);
+    const lineSoFar = () => text.value.slice(0, text.selectionStart).split("\n").pop();
     const redraw = () => lines.replaceChildren(...text.value.split("\n").map((line) => make("div", {}, `${line} `)));
     const stored = (use) => {
       try {
@@ -33,12 +34,14 @@
     text.oninput = () => {
       stored((all) => (text.value === cell ? all.removeItem(key) : all.setItem(key, text.value)));
       redraw();
+      // After a long line, a browser would leave the start of the next one out of sight.
+      if (lineSoFar().length < 24) box.parentNode.scrollLeft = 0;
       onEdit();
     };
     // Tab must leave the box, so Enter does the indenting.
     text.onkeydown = (event) => {
       if (event.key !== "Enter" || event.ctrlKey || event.metaKey || event.isComposing) return;
-      const line = text.value.slice(0, text.selectionStart).split("\n").pop();
+      const line = lineSoFar();
       event.preventDefault();
       type(`\n${line.match(/^ */)[0]}${/^[^#]*:\s*(#.*)?$/.test(line) ? "    " : ""}`);
     };
@@ -46,6 +49,7 @@
       source: () => text.value,
       markLine: (number) => [...lines.children].forEach((line, k) => line.classList.toggle("at-fault", k + 1 === number)),
       reset() {
+        if (text.value === cell) return; // or Undo would have a step that does nothing
         text.focus({ preventScroll: true });
         text.select();
         type(cell);
@@ -72,16 +76,18 @@
     const entries = JSON.parse(built.entries);
     const entry = () =>
       entries.at(challenge?.checked ? -1 : menus.reduce((at, menu) => at * menu.length + menu.selectedIndex, 0));
-    const code = editor(part("editor"), built.source, `playground ${location.pathname} ${built.policy}`, showCommand);
+    const code = editor(part("editor"), built.source, `playground ${location.pathname} ${built.policy}`, followCode);
     const name = () => classes(code.source()).at(-1);
     let python, chart, running; // `running` stands for the attempt whose answers are wanted
     let printing = false;
+    let raced; // the code behind the results that are shown
 
     function say(text, verdict = "") {
       part("status").replaceChildren(verdict ? make("span", { className: `verdict ${verdict}` }, text) : text);
     }
 
-    function showCommand() {
+    function followCode() {
+      part("stale").hidden = [undefined, code.source()].includes(raced);
       const { command, size } = entry();
       const whole = command + (command.endsWith(":") ? (name() ?? built.policy) : "");
       part("command").replaceChildren(...whole.split(/(?<= )(?=--|&&)/).map((option) => make("span", {}, option)));
@@ -94,13 +100,13 @@
     }
 
     function clear() {
-      for (const each of [part("error"), part("printed"), notes]) each.textContent = "";
-      say(challenge?.checked ? entry().about : "");
-      menus.forEach((menu) => (menu.disabled = Boolean(challenge?.checked)));
+      for (const each of [part("status"), part("error"), part("printed"), notes]) each.textContent = "";
+      part("about").textContent = entry().about;
+      raced = undefined;
       figure.hidden = true;
       code.markLine(0);
       showRows(entry().rows);
-      showCommand();
+      followCode();
     }
 
     function end(text, verdict) {
@@ -120,12 +126,13 @@
     async function race() {
       const free = end("");
       const { heat, curves } = entry();
-      let given = { heat, source: code.source(), file: built.file, name: name() };
+      let given = { heat, source: code.source(), file: built.file, name: name() ?? "" };
       const mine = (running = {});
       clear();
-      if (!given.name) return fail("There is no class to race. Write one, or press Reset.");
+      const { source } = given;
       stop.disabled = false;
       say("Starting Python, which takes a few seconds…");
+      part("status").scrollIntoView({ block: "nearest" }); // after Ctrl+Enter it may be far below
       try {
         await loadPython();
       } catch {
@@ -137,12 +144,14 @@
       await free;
       let answer = await python.start();
       for (let done = 0; running === mine && !answer.error && !answer.notes; done++) {
-        if (!done) say("Running…");
+        if (!done) say(`Playing ${entry().rows[0][1]} runs…`);
         printing = true;
         answer = await python.play(given);
         given = null;
         if (running !== mine || answer.error) break;
         showRows(answer.rows, answer.regrets);
+        raced = source;
+        followCode();
         figure.hidden = false;
         if (!done) await chart.begin(answer.rows.map(([label]) => label), curves);
         await chart.draw(answer.curve);

@@ -3,10 +3,12 @@
 import json
 import re
 import shlex
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, product
+from pathlib import Path
 from typing import Any
 
 from matplotlib.colors import to_hex
@@ -22,10 +24,11 @@ from driftbandits.notebook.sliders.spec import dashes_of
 from driftbandits.playground.cell import standing_alone
 from driftbandits.playground.heat import WORLDS, Heat, Rival, curve, mark
 from driftbandits.races.contest import as_contestant
-from driftbandits.races.race import run_worlds
+from driftbandits.races.race import play, run_worlds
 from driftbandits.records.outputs import spelled
-from driftbandits.words import as_text, count, if_any, listed, sentence, verbatim
+from driftbandits.words import as_text, count, listed, sentence, verbatim
 
+TRIAL_ROUNDS = 300
 Race = tuple[Any, Mapping[str, Any]]
 """A built-in world at full size, and the rivals in it by their labels."""
 
@@ -67,8 +70,9 @@ def _command(heat: Heat, rivals: Mapping[str, Any], file: str, **size: int) -> s
         words += [f"--{option.replace('_', '-')}", spelled(value)]
     words += [x for rival in rivals.values() if isinstance(rival, str) for x in ("--policy", rival)]
     if heat.challenge:
-        contest = shlex.join([*words, "--entries", "entries", "--time-limit", "3600"])
-        return f"mkdir -p entries && cp {file} entries/ && {contest}"
+        folder = f"contest_{file.removesuffix('.py')}"
+        contest = shlex.join([*words, "--entries", folder, "--time-limit", "3600"])
+        return f"mkdir -p {folder} && cp {file} {folder}/ && {contest}"
     return shlex.join([*words, "--policy", f"{file}:"])
 
 
@@ -89,15 +93,28 @@ def _entry(
     played = _played((world.but(**changes), rivals), runs, seed, challenge)
     heat = _heat(played, seed, challenge)
     size = {"horizon": max(world.horizon, played.world.horizon), "runs": max(full_runs, runs)}
-    options = (f"{name} {spelled(value)}" for name, value in heat.options.items())
+    length = {"horizon": played.world.horizon}
+    options = (f"{name} {spelled(value)}" for name, value in (heat.options | length).items())
     return {
-        "about": if_any(options, "This world has {}."),
+        "about": f"Its world has {listed(options)}. The arms are shuffled in each run." * challenge,
         "heat": heat.model_dump_json(),
         "rows": heat.rows(heat.results({})),
         "curves": list(_curves(played)),
         "command": _command(heat, rivals, file, **size),
         "size": f"{count(size['runs'], 'run')} of {count(size['horizon'], 'round')}",
     }
+
+
+def _source(policy: type, cells: list[str], file: str, world: Any) -> str:
+    """The editor's text. A short run shows whether some cell has changed what the class uses."""
+    name, short = policy.__name__, world.but(horizon=min(world.horizon, TRIAL_ROUNDS))
+    source = standing_alone(name, cells)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, file).write_text(source, encoding="utf-8")
+        alone = play(short, f"{Path(folder, file)}:{name}").arms
+    if (alone != play(short, policy).arms).any():
+        raise InputError(f"{name} plays otherwise alone, so some cell changes a value that it uses")
+    return source
 
 
 @dataclass(frozen=True)
@@ -154,7 +171,7 @@ def playground(
     }
     if cells := cells_run():  # a script has none, and no page either
         try:
-            details["source"] = standing_alone(name, cells)
+            details["source"] = _source(policy, cells, file, next(iter(races.values()))[0])
         except InputError as why:  # a student's edit must not stop the notebook
             say(f"The web page has no playground here. {as_text(sentence(why))}")
         else:

@@ -7,15 +7,26 @@ from pathlib import Path
 from typing import Any
 
 from driftbandits.engine.jobs import Job, select
+from driftbandits.engine.own.loading import OwnCodeError
+from driftbandits.engine.specs import PolicySpec
 from driftbandits.engine.stakes import with_stakes
 from driftbandits.errors import InputError
 from driftbandits.playground.heat import Heat, curve, mark, same_runs
+from driftbandits.playground.undoing import undone
 from driftbandits.races.catalogue import parse_policy
 
 
+def _policy(file: str, name: str, heat: Heat) -> PolicySpec:
+    try:
+        return replace(parse_policy(f"{file}:{name}", heat.law), relabelled=heat.challenge)
+    except OwnCodeError:
+        raise
+    except InputError as error:
+        raise InputError(f"{error}\nThe last class in the editor is the policy.") from None
+
+
 def _progress(heat: Heat, file: str, name: str) -> Iterator[dict[str, Any]]:
-    world, label, played = heat.law, f"{name} (yours)", []
-    policy = replace(parse_policy(f"{file}:{name}", world), relabelled=heat.challenge)
+    world, policy, label, played = heat.law, _policy(file, name, heat), f"{name} (yours)", []
     job = Job(world, policy, heat.seed, range(heat.runs))
     for run in job.runs:
         played.append(job.batch([run]).compute())
@@ -31,7 +42,7 @@ def _progress(heat: Heat, file: str, name: str) -> Iterator[dict[str, Any]]:
     yield shown | {"notes": notes, "mark": heat.challenge and mark(marked, "Your class")}
 
 
-def attempt(heat: str, source: str, file: str, name: str) -> Iterator[str]:
+def standings(heat: str, source: str, file: str, name: str) -> Iterator[str]:
     """As JSON, the standings after each run of the class `name`, or the `error` that ends them.
 
     The last standings alone have `notes`.
@@ -41,3 +52,9 @@ def attempt(heat: str, source: str, file: str, name: str) -> Iterator[str]:
         yield from map(json.dumps, _progress(Heat.model_validate_json(heat), file, name))
     except InputError as error:
         yield json.dumps({"error": str(error)})
+
+
+def attempt(heat: str, source: str, file: str, name: str) -> Iterator[str]:
+    """`standings` that leave nothing behind for the next press of Run."""
+    with undone():
+        yield from standings(heat, source, file, name)

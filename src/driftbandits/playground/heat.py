@@ -78,4 +78,4 @@ class Heat(BaseModel):
             return "0", "same in every run"
         lead = lead_of(race, first, rival)
         # A verdict after every run would be many looks at one sample.
-        return str(lead), f"{verb(lead)} it" * (lead.n == self.runs)
+        return str(lead), f"yours {verb(lead)} it" * (lead.n == self.runs)

@@ -45,7 +45,7 @@ class Guard:
             return method(*arguments)
         except (Exception, SystemExit) as error:
             moment = f"in round {t:,}" if t else "before round 1"
-            raise blame(f"{self.name}, {moment},", error, self.files) from None
+            raise blame(f"{self.name}, {moment},", error, self.files, method) from None
 
     def _note_return(self, frame: Any, event: str, _value: Any) -> None:
         if event == "return" and frame.f_code.co_filename in self.files:

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from driftbandits.engine.own.modules import Modules, Sources, apart
 from driftbandits.engine.own.seeding import seeded
@@ -26,15 +26,22 @@ def at_line(what: str, file: str, line: int | None) -> OwnCodeError:
     )
 
 
-def blame(what: str, error: BaseException, files: set[str]) -> InputError:
-    """The error as a refusal that quotes the last line of these files that it passed through."""
+def blame(what: str, error: BaseException, files: set[str], called: Any = None) -> InputError:
+    """The error as a refusal that quotes the last line of these files that it passed through.
+
+    If there is none, the function that was `called` could not take its arguments.
+    """
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if frame.filename in files]
     what = f"{what} raised {type(error).__name__}"
     if isinstance(error, SyntaxError) and Path(file := error.filename or "").is_file():
         return at_line(f"{what}: {error.msg}", file, error.lineno)  # a line that never ran
     what += f": {error}"
-    return at_line(what, theirs[-1].filename, theirs[-1].lineno) if theirs else InputError(what)
+    if theirs:
+        return at_line(what, theirs[-1].filename, theirs[-1].lineno)
+    if (code := getattr(called, "__code__", None)) and code.co_filename in files:
+        return at_line(what, code.co_filename, code.co_firstlineno)
+    return InputError(what)
 
 
 class ClassFile(NamedTuple):
