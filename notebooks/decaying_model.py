@@ -512,8 +512,8 @@ playground = nb.playground(
 # %% tags=["solution"]
 nb.say("""
     A newcomer's index is all bonus, so with a small bonus a good article may go untried until it has
-    faded. There are two ways to enlarge it: raise $c$, and let `a` read the round $t$ in place of
-    the article's age. We chose the values below on other seeds.
+    faded. There are two ways to enlarge it: raise $c$, and let `a` take the logarithm of the round $t$
+    in place of the article's age. We chose the values below on other seeds.
 """)
 playground.mark("decaying-ucb:c=0.25", "The cell with c = 0.25")
-playground.mark("decaying-ucb:c=0.2,clock=global", "The cell with c = 0.2 and the round")
+playground.mark("decaying-ucb:c=0.2,clock=global", "The cell with c = 0.2 and log t")

@@ -176,6 +176,12 @@ def test_a_refusal_is_short_and_names_the_cause(step, attributes, words):
     assert len(str(refusal.value).splitlines()) <= 2
 
 
+def test_integers_with_one_argument_is_refused_with_the_form_that_compiles():
+    item = having(lambda self, rng: rng.integers(2))
+    with pytest.raises(CannotCompile, match=r"two whole numbers, as in \(0, n\)"):
+        fast(item, np.random.default_rng(0))
+
+
 @pytest.mark.parametrize(
     ("path", "counts"),
     [

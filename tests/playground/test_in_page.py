@@ -132,7 +132,7 @@ def test_the_page_marks_the_challenge_as_the_solution_does(page, site):
     verdict = controls.part("status").inner_text()
     mean = " ".join(controls.root.locator("tbody td").nth(2).inner_text().split())
     solution = page.locator(".tag_solution").last.text_content()
-    assert verdict.replace("Your class", "The cell with c = 0.2 and the round") in solution
+    assert verdict.replace("Your class", "The cell with c = 0.2 and log t") in solution
     assert f"Its regret is {mean}" in solution
 
 

@@ -94,9 +94,9 @@ def _entry(
     heat = _heat(played, seed, challenge)
     size = {"horizon": max(world.horizon, played.world.horizon), "runs": max(full_runs, runs)}
     length = {"horizon": played.world.horizon}
-    options = (f"{name} {spelled(value)}" for name, value in (heat.options | length).items())
+    options = ", ".join(f"{k} = {spelled(value)}" for k, value in (heat.options | length).items())
     return {
-        "about": f"Its world has {listed(options)}. The arms are shuffled in each run." * challenge,
+        "about": f"Its world has {options}. The arms are shuffled in each run." * challenge,
         "heat": heat.model_dump_json(),
         "rows": heat.rows(heat.results({})),
         "curves": list(_curves(played)),
