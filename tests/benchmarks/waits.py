@@ -17,14 +17,15 @@ RELEASE = "d77b044"
 ROOT = Path(__file__).resolve().parents[2]
 REGRESSION = 1.25  # single times vary by this much, so only a larger ratio fails
 PROTOCOL = """
-import resource, sys, time
+import re, sys, time
 from driftbandits import NewsWorld, run
 
 runs, policies = int(sys.argv[1]), sys.argv[2:]
 run(NewsWorld(horizon=1000), policies, runs=1)  # compiles
 start = time.perf_counter()
 races = [run(NewsWorld(horizon=n), policies, runs=runs) for n in HORIZONS]
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+took, status = time.perf_counter() - start, open("/proc/self/status").read()
+print(took, int(re.search("VmHWM:(.*)kB", status)[1]) / 1024)  # ru_maxrss inherits the parent's peak
 print(*(x for race in races for table in race.values() for x in table["regret"]))
 """.replace("HORIZONS", repr(grids.HORIZONS))
 
@@ -82,7 +83,7 @@ def commands(versions):
 
 def builds(versions):
     compare("The first `make report`", versions, lambda version, _: version.report(), 1, 0.75)
-    compare("`make report` with nothing changed", versions, lambda v, _: v.report(), 1)
+    compare("`make report` with nothing changed", versions, lambda v, _: v.report(), 5)
 
 
 def rerun(versions):
@@ -104,7 +105,7 @@ def plain_class(versions):
     compare("Twenty runs of a plain class", versions, job, 5, 1.5)
 
 
-def protocol(versions, runs=2):
+def protocol(versions, runs=2, pairs=3):
     regrets, peaks, policies = [], [], flatten(grids.NEWS_GRID)
 
     def job(version, _):
@@ -114,13 +115,13 @@ def protocol(versions, runs=2):
         regrets.append([round(float(regret), 6) for regret in found])
         return float(took)
 
-    compare(f"Figure 4's protocol, {runs} runs of its 20", versions, job, 1, 1.05)
+    compare(f"Figure 4's protocol, {runs} runs of its 20", versions, job, pairs, 1.05)
     assert regrets[0] == regrets[1], "the two versions give other numbers"
     show("Its peak memory, compiler and all workers together", peaks[0], "MB", at_most=500)
 
 
 def whole_protocol(versions):
-    protocol(versions, 20)
+    protocol(versions, runs=20, pairs=1)
 
 
 def measure(jobs):
