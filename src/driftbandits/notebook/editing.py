@@ -169,11 +169,14 @@ def playground(
         "to_beat": list(challenge[1]) if challenge else [],
         "entries": json.dumps(entries, separators=(",", ":")),
     }
-    if cells := cells_run():  # a script has none, and no page either
-        try:
-            details["source"] = _source(policy, cells, file, next(iter(races.values()))[0])
-        except InputError as why:  # a student's edit must not stop the notebook
-            say(f"The web page has no playground here. {as_text(sentence(why))}")
-        else:
-            emit(f"The web page has a playground for {verbatim(name)}.", "playground", details)
+    notice = f"The web page has a playground for {verbatim(name)}."
+    if not any(cells := cells_run()):  # a script and nbval keep no cells, and make no page
+        emit(notice)
+        return Playground(challenge, runs, seed)
+    try:
+        details["source"] = _source(policy, cells, file, next(iter(races.values()))[0])
+    except InputError as why:  # a student's edit must not stop the notebook
+        say(f"The web page has no playground here. {as_text(sentence(why))}")
+    else:
+        emit(notice, "playground", details)
     return Playground(challenge, runs, seed)
