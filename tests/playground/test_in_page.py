@@ -44,6 +44,7 @@ def test_the_cell_gives_the_build_s_regrets_and_faults_end_nothing_but_the_attem
     assert controls.run() == built_regrets("evolving_model", SHORT) and "python.js" in requests
     assert re.search(r"RBAE \(yours\)\s+30\s", controls.root.locator("table").inner_text())
     assert controls.part("chart .mark-line path").count() == 5
+    assert controls.part("chart .mark-area").get_attribute("clip-path"), "a wide band would spill"
     assert not browser.faults_now(page)
 
     controls.editor.fill(MEDDLING + RBAE.source)

@@ -24,7 +24,7 @@ window.RegretChart = class {
       layer: [
         {
           transform: [{ filter: "isValid(datum.low)" }],
-          mark: { type: "area", color: looks[0].colour, opacity: 0.1 },
+          mark: { type: "area", color: looks[0].colour, opacity: 0.1, clip: true },
           encoding: { y: y("low"), y2: { field: "high" } },
         },
         {
@@ -33,7 +33,7 @@ window.RegretChart = class {
         },
       ],
       config: {
-        mark: { aria: false, clip: true },
+        mark: { aria: false },
         axis: { ...text, gridColor: "#e4e4e4", ticks: false, labelPadding: 6 },
         legend: { ...text, orient: "top", columns: this.box.clientWidth < 560 ? 2 : 4, symbolSize: 500 },
       },
