@@ -170,13 +170,13 @@ def playground(
         "entries": json.dumps(entries, separators=(",", ":")),
     }
     notice = f"The web page has a playground for {verbatim(name)}."
-    if not any(cells := cells_run()):  # a script and nbval keep no cells, and make no page
+    if any(cells := cells_run()):
+        try:
+            details["source"] = _source(policy, cells, file, next(iter(races.values()))[0])
+        except InputError as why:  # a student's edit must not stop the notebook
+            say(f"The web page has no playground here. {as_text(sentence(why))}")
+        else:
+            emit(notice, "playground", details)
+    elif cells:  # nbval's kernel keeps them blank; a script has none, and no page either
         emit(notice)
-        return Playground(challenge, runs, seed)
-    try:
-        details["source"] = _source(policy, cells, file, next(iter(races.values()))[0])
-    except InputError as why:  # a student's edit must not stop the notebook
-        say(f"The web page has no playground here. {as_text(sentence(why))}")
-    else:
-        emit(notice, "playground", details)
     return Playground(challenge, runs, seed)
